@@ -1,0 +1,101 @@
+// Builds dist/: the executable and its two bundles, the library, its types, and the licences of what is bundled.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { generate } from './generate.mjs';
+
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  metafile: true,
+  logLevel: 'warning',
+  legalComments: 'none',
+};
+
+// Loading oxc-parser as an ES module takes 20 ms. Bundled, it finds its native binding from where it is installed.
+const bundledOxc = {
+  name: 'bundled-oxc',
+  setup(esbuild) {
+    esbuild.onLoad({ filter: /oxc-parser.src-js.[\w-]+\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replaceAll('import.meta.url', 'resolveInstalled("oxc-parser")'),
+    }));
+  },
+};
+
+rmSync('dist', { recursive: true, force: true });
+await generate();
+
+const results = await Promise.all([
+  build({
+    ...common,
+    entryPoints: { cli: 'src/cli/main.ts', guard: 'src/cli/guard-main.ts' },
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    mainFields: ['module', 'main'],
+    external: ['ts-morph'],
+    plugins: [bundledOxc],
+    minify: !process.env.LINT_BRIEFS_DEBUG,
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'bundle.url' },
+    banner: {
+      js: '(function (require, __filename) { "use strict"; const resolveInstalled = require.resolve, bundle = { get url() { return require("node:url").pathToFileURL(__filename); } };',
+    },
+    footer: { js: '})' },
+  }),
+  build({
+    ...common,
+    entryPoints: ['src/index.ts'],
+    outdir: 'dist',
+    format: 'esm',
+    splitting: true,
+    mainFields: ['module', 'main'],
+    external: ['ts-morph', 'oxc-parser'],
+    banner: {
+      js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+    },
+  }),
+]);
+
+const hash = createHash('sha256');
+for (const file of ['dist/cli.cjs', 'dist/guard.cjs']) {
+  // esbuild leaves regular expressions as they are; the executable reads the bundles as single bytes.
+  const ascii = readFileSync(file, 'utf8').replace(
+    /[\u0080-\uffff]/g,
+    (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  writeFileSync(file, ascii);
+  hash.update(ascii);
+}
+await build({
+  ...common,
+  entryPoints: ['src/cli/bin.ts'],
+  outfile: 'dist/lint-briefs.cjs',
+  format: 'cjs',
+  banner: { js: '#!/usr/bin/env node' },
+  define: { BUILD_ID: JSON.stringify(hash.digest('hex').slice(0, 8)) },
+});
+chmodSync('dist/lint-briefs.cjs', 0o755);
+
+const tsc = [
+  'node_modules/typescript/bin/tsc',
+  '--noEmit',
+  'false',
+  '--declaration',
+  '--emitDeclarationOnly',
+  '--noCheck',
+  '--outDir',
+  'dist/types',
+];
+execFileSync(process.execPath, tsc, { stdio: 'inherit' });
+
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const bundled = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+const notices = [...bundled].sort().map((dir) => {
+  const { name, version, license } = JSON.parse(readFileSync(`${dir}/package.json`, 'utf8'));
+  const file = readdirSync(dir).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name} ${version} (${license})\n\n${file ? readFileSync(`${dir}/${file}`, 'utf8').trim() : ''}`;
+});
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', `${notices.join(`\n\n${'-'.repeat(80)}\n\n`)}\n`);

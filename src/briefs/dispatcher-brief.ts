@@ -1,0 +1,132 @@
+import { unique } from '../core/collections.ts';
+import { code, fence, shellWord } from '../core/quote.ts';
+import { list } from '../core/words.ts';
+import type { Plan, PlannedAgent } from '../plan/plan.ts';
+import { bullets, claimItems, oneLine, paragraphs, section } from './markdown.ts';
+import { allotmentOf, type BriefSetting, definitionNames } from './setting.ts';
+
+const codes = (texts: string[], most = 12): string => list(unique(texts).map(code), most);
+
+function waves(plan: Plan, { target, runCommand }: BriefSetting): string {
+  const names = definitionNames(plan.agents.map(({ id }) => id));
+  const entry = ({ id, op, isolation, index }: PlannedAgent): string => {
+    const after = (plan.order.after[index] ?? []).map((n) => plan.agents[n]?.id ?? '');
+    const name = target === 'markdown' || names.get(id) === id ? '' : `, as the subagent ${code(names.get(id) ?? id)}`;
+    return `   - ${code(id)} (${op}${isolation === 'worktree' ? ', in a worktree' : ''})${name}${after.length ? `, after ${codes(after)}` : ''}`;
+  };
+  const how =
+    target === 'markdown'
+      ? 'Hand each agent its own brief, `<id>.md`, whole.'
+      : 'Start each agent as the subagent of its name; its definition holds its brief.';
+  return section(
+    'Waves',
+    `${how} Start a wave only when every agent of the one before has reported${runCommand ? `, or start each agent when ${code(`${runCommand} run status --wait`)} shows it ready` : ''}.`,
+    plan.order.waves
+      .map((wave, n) =>
+        [
+          `${n + 1}. Wave ${n + 1}`,
+          ...wave.flatMap((index) => (plan.agents[index] ? entry(plan.agents[index]) : [])),
+        ].join('\n'),
+      )
+      .join('\n'),
+    '**Wait for every agent before you sum up.** A summary written while one is at work describes a tree that no longer exists.',
+  );
+}
+
+function worktrees(plan: Plan, setting: BriefSetting): { making: string; removing: string } {
+  const made = plan.agents.flatMap((agent) => allotmentOf(agent, plan, setting).worktree ?? []);
+  if (setting.runCommand || !made.length) return { making: '', removing: '' };
+  const setup = plan.manifest.setup.map(({ value }) => value).join(' && ');
+  const commands = made.flatMap(({ dir, branch, base }) => [
+    `git worktree add --no-track -b ${shellWord(branch)} ${shellWord(dir)} ${shellWord(base)}`,
+    ...(setup ? [`(cd ${shellWord(dir)} && ${setup})`] : []),
+  ]);
+  return {
+    making: section(
+      'Worktrees',
+      '`lint-briefs run start` makes these for you. By hand, make each one when its agent is due, one at a time, and merge in the branches that it comes after:',
+      fence(commands.join('\n'), 'sh'),
+    ),
+    removing:
+      'Merge the branches one at a time, with the gates after each. Remove a worktree only when it holds nothing unsaved, ignored files included.',
+  };
+}
+
+/** What the person or lead agent that starts the others is told. */
+export function dispatcherBrief(plan: Plan, setting: BriefSetting): string {
+  const { manifest, agents, dispatcher, afterwards } = plan;
+  const run = setting.runCommand && ((verb: string): string => code(`${setting.runCommand} run ${verb}`));
+  const held = agents
+    .filter(({ isolation, writes, reads }) => isolation === 'shared' && writes.length + reads.length)
+    .map(
+      ({ id, writes, reads }) =>
+        `Until ${code(id)} has reported: ${codes([...writes, ...reads].map((claim) => (claim.via === 'cover' || claim.via === 'symbols' ? claim.glob.base : claim.text)))}`,
+    );
+  const commands = unique(agents.flatMap((agent) => agent.commands.map(({ text }) => text.value)));
+  const sweeps = agents.filter(({ op }) => op === 'sweep').map(({ id }) => id);
+  const { making, removing } = worktrees(plan, setting);
+  const isolated = agents.some(({ isolation }) => isolation === 'worktree');
+  return paragraphs(
+    `# Dispatcher${manifest.name ? `: ${oneLine(manifest.name)}` : ''}`,
+    making,
+    waves(plan, setting),
+    section(
+      'Do not touch',
+      bullets(held),
+      held.length &&
+        'While any agent is at work, do not stash, reset, clean, switch branches or install packages in this tree.',
+    ),
+    section('Yours meanwhile', bullets(claimItems(dispatcher.writes))),
+    section(
+      'Update afterwards',
+      afterwards.length && 'Once every agent has reported, edit each of these in one pass, from their reports:',
+      bullets(claimItems(afterwards)),
+    ),
+    section(
+      'Commands to pre-approve',
+      'An agent in the background cannot answer a permission prompt.',
+      fence(
+        [
+          'git show',
+          'git status',
+          'git diff',
+          ...(sweeps.length ? ['git ls-files', 'xargs -0 grep'] : []),
+          ...(isolated ? ['git add', 'git commit'] : []),
+          ...(setting.runCommand ? [`${setting.runCommand} run`] : []),
+          ...commands,
+        ].join('\n'),
+      ),
+      run && isolated && 'The worktrees lie outside this directory, so give the agents access to them too.',
+    ),
+    section(
+      'Gates',
+      manifest.gates.length &&
+        paragraphs(
+          'Run these again yourself on the finished tree. An agent’s green run may predate a sibling’s edit.',
+          fence(manifest.gates.map(({ value }) => value).join('\n'), 'sh'),
+        ),
+    ),
+    section(
+      'Closing checks',
+      bullets([
+        run && isolated && `${run('integrate')} has merged every branch.`,
+        run && `${run('audit')} reports no error.`,
+        sweeps.length &&
+          `${codes(sweeps)} pasted ${sweeps.length > 1 ? 'their grep-backs' : 'the grep-back'}, and no old text is left.`,
+        '`git status --short` shows no stray files, such as editor backups or scratch scripts.',
+        'Each red gate that an agent reported has an owner.',
+        'The diff equals the reports: every changed file is in one, and every reported change is in the diff.',
+      ]),
+    ),
+    section(
+      'Clean up',
+      bullets([
+        removing,
+        'Stop any server that an agent left running, by its process id.',
+        run
+          ? `Close the run with ${run('end')}.`
+          : 'Delete these briefs, and the manifest if it was for this dispatch only.',
+      ]),
+    ),
+  );
+}

@@ -1,0 +1,40 @@
+import { isFileGlob, spellGlob } from '../claims/glob.ts';
+import { unique } from '../core/collections.ts';
+import { outline } from '../core/outline.ts';
+import { code } from '../core/quote.ts';
+import { count } from '../core/words.ts';
+import type { Claim } from '../plan/plan.ts';
+
+type Optional = string | false | undefined | 0;
+
+export const paragraphs = (...parts: Optional[]): string => parts.filter(Boolean).join('\n\n');
+
+export const bullets = (items: Optional[]): string => items.flatMap((item) => (item ? `- ${item}` : [])).join('\n');
+
+/** Nothing, if the section would be empty. */
+export const section = (title: string, ...parts: Optional[]): string =>
+  parts.some(Boolean) ? paragraphs(`## ${title}`, ...parts) : '';
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+/** The user's prose, with a fence or comment that it leaves open closed, so that it cannot swallow the rules. */
+export function prose(text: string): string {
+  const { unclosed } = outline(text);
+  if (!unclosed) return text.trim();
+  return `${text.trim()}\n${unclosed.kind === 'fence' ? /`{3,}|~{3,}/.exec(unclosed.text)?.[0] : '-->'}`;
+}
+
+/** A pattern as a reader would write it. */
+const spelt = (glob: Claim['glob']): string =>
+  code(glob.rest === '**' && glob.base ? `${glob.base}/` : spellGlob(glob));
+
+function describeClaim({ glob, files, via }: Claim): string {
+  if (via === 'deletes') return `${spelt(glob)} (remove or move it)`;
+  if (isFileGlob(glob)) return `${spelt(glob)}${files.length || via === 'reads' ? '' : ' (new)'}`;
+  return `${spelt(glob)} (${glob.rest === '**' ? 'everything below it; ' : ''}${count(files.length, 'file')} now)`;
+}
+
+export function claimItems(claims: readonly Claim[]): string[] {
+  const exclusions = unique(claims.flatMap(({ except }) => except.map(spelt)));
+  return [...unique(claims.map(describeClaim)), ...exclusions.map((excluded) => `but not ${excluded}`)];
+}

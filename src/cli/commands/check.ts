@@ -1,0 +1,91 @@
+import { ToolError } from '../../core/errors.ts';
+import { hasErrors } from '../../core/finding.ts';
+import { list } from '../../core/words.ts';
+import type { Plan } from '../../plan/plan.ts';
+import type { Repo } from '../../repo/repo.ts';
+import { writeAtomically } from '../../repo/write.ts';
+import { tally } from '../../report/text.ts';
+import { type LintResult, lint, RULES } from '../../rules/lint.ts';
+import { choice, parseArguments } from '../arguments.ts';
+import { FINDING_FORMATS, printFindings } from '../findings.ts';
+import { fromHere, LOAD_OPTIONS, type Loaded, loadPlans, NO_MANIFEST } from '../load.ts';
+import { note, print, say, terminalStyle } from '../output.ts';
+import { describeSummary, summarise } from '../summary.ts';
+
+type Checked = LintResult & { plan: Plan; changes?: string[] };
+
+const OFTEN_FIXABLE = [
+  'sweep-overlap',
+  'write-overlap',
+  'read-write-overlap',
+  'shared-test',
+  'broken-import',
+  'resource-collision',
+];
+
+async function fixInPlace({ input, plan }: Loaded, repo: Repo): Promise<Checked> {
+  if (plan.manifest.origin !== 'own') {
+    const advice =
+      '--fix leaves another tool’s plan as it is. `lint-briefs init --from-plan <path>` makes a manifest of it that can be mended.';
+    return { plan, ...lint(plan, repo), changes: [advice] };
+  }
+  if (!input.path) throw new ToolError('--fix edits a file, so it cannot be used with standard input or --staged.');
+  const text = Buffer.from(input.documents[0]?.content ?? '').toString();
+  const result = await (await import('../../fix/fix.ts')).fix(plan, text, repo);
+  if (result.text !== text) writeAtomically(input.path, result.text);
+  return result;
+}
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseArguments(args, {
+    ...LOAD_OPTIONS,
+    format: { type: 'string' },
+    fix: { type: 'boolean' },
+    staged: { type: 'boolean' },
+    strict: { type: 'boolean' },
+  });
+  const format = choice('--format', values.format, FINDING_FORMATS);
+  const { repo, loaded } = await loadPlans(positionals, values);
+  if (!loaded.length && !values.staged) throw new ToolError(NO_MANIFEST);
+  const results: Checked[] = [];
+  for (const one of loaded)
+    results.push(values.fix ? await fixInPlace(one, repo) : { plan: one.plan, ...lint(one.plan, repo) });
+
+  const findings = results.flatMap((result) => result.findings);
+  const fixes = results.flatMap(({ changes = [] }) => changes);
+  const plans = results.map(({ plan }) => summarise(plan));
+  const showFile = fromHere(repo.root);
+  const extra = { plans, ...(values.fix ? { fixes } : {}) };
+  await printFindings(findings, {
+    format,
+    sources: results.flatMap(({ sources }) => sources),
+    showFile,
+    rules: RULES,
+    extra,
+  });
+  if (format === 'text') {
+    say(...fixes, ...plans.map((summary) => describeSummary(summary, showFile)));
+    for (const { plan } of values.parallel ? results : []) {
+      say(
+        ...plan.order.waves.map(
+          (wave, n) =>
+            `  Wave ${n + 1}: ${list(
+              wave.map((index) => plan.agents[index]?.id ?? ''),
+              100,
+            )}`,
+        ),
+      );
+    }
+    const mendable = results.some(
+      ({ plan, findings: own }) =>
+        plan.manifest.origin === 'own' &&
+        own.some(
+          ({ rule, severity, agents }) =>
+            severity === 'error' && OFTEN_FIXABLE.includes(rule) && !agents.includes('dispatcher'),
+        ),
+    );
+    const hint = mendable && !values.fix ? ' `lint-briefs check --fix` orders the agents and assigns the tests.' : '';
+    print(loaded.length ? `${tally(findings, terminalStyle())}${hint}\n` : 'No manifest is staged.\n');
+  } else if (format !== 'json') fixes.forEach(note);
+  return Number(hasErrors(findings) || (!!values.strict && findings.length > 0));
+}

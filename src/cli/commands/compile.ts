@@ -1,0 +1,56 @@
+import { join, resolve } from 'node:path';
+import { compile } from '../../briefs/compile.ts';
+import { WRAPPERS } from '../../briefs/definitions.ts';
+import { TARGETS } from '../../briefs/setting.ts';
+import { hasErrors } from '../../core/finding.ts';
+import { isAbsolute } from '../../core/paths.ts';
+import { count, list } from '../../core/words.ts';
+import { formatText, tally } from '../../report/text.ts';
+import { lint } from '../../rules/lint.ts';
+import { compareBriefs, writeBriefs } from '../../workspace/brief-files.ts';
+import { displayName } from '../../workspace/documents.ts';
+import { choice, parseArguments } from '../arguments.ts';
+import { fromHere, LOAD_OPTIONS, loadOnePlan } from '../load.ts';
+import { print, say, terminalStyle } from '../output.ts';
+
+export async function run(args: string[]): Promise<number> {
+  const { values, positionals } = parseArguments(args, {
+    ...LOAD_OPTIONS,
+    out: { type: 'string' },
+    target: { type: 'string' },
+    check: { type: 'boolean' },
+    strict: { type: 'boolean' },
+  });
+  const target = choice('--target', values.target, TARGETS);
+  const { plan, repo } = await loadOnePlan(positionals, values);
+  const { findings, sources } = lint(plan, repo);
+  const showFile = fromHere(repo.root);
+  print(formatText(findings, sources, { style: terminalStyle(), showFile }));
+  if (hasErrors(findings) || (values.strict && findings.length)) {
+    print(`${tally(findings, terminalStyle())} No briefs were written.\n`);
+    return 1;
+  }
+
+  const dir = values.out ? resolve(values.out) : join(repo.root, WRAPPERS[target].defaultDir);
+  const outDir = displayName(dir, repo.root);
+  const briefs = compile(plan, {
+    target,
+    outDir: isAbsolute(outDir) ? undefined : outDir,
+    submodules: repo.submodules,
+  });
+  if (values.check) {
+    const { stale, obsolete } = compareBriefs(briefs, dir);
+    const differing = [...stale.map(({ name }) => name), ...obsolete];
+    say(
+      differing.length
+        ? `Out of date in ${showFile(outDir)}: ${list(differing, 10)}. Run \`lint-briefs compile\` again.`
+        : `The briefs in ${showFile(outDir)} are up to date.`,
+    );
+    return Number(differing.length > 0);
+  }
+  const { obsolete } = writeBriefs(briefs, dir);
+  say(
+    `Wrote ${count(plan.agents.length, 'brief')} to ${showFile(outDir)}${obsolete.length ? `, and removed ${list(obsolete)}` : ''}. Start with ${showFile(join(outDir, 'dispatcher.md'))}.`,
+  );
+  return 0;
+}

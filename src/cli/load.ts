@@ -1,0 +1,104 @@
+import { readFileSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+import type { Config } from '../config/config.ts';
+import { readConfig } from '../config/read-config.ts';
+import { ToolError } from '../core/errors.ts';
+import { forwardSlashes, isAbsolute, isManifestName } from '../core/paths.ts';
+import { createSource } from '../core/source.ts';
+import { list } from '../core/words.ts';
+import type { Manifest } from '../manifest/model.ts';
+import { FORMATS, readManifest } from '../manifest/read.ts';
+import { loadConfig } from '../pipeline.ts';
+import { buildPlan } from '../plan/build.ts';
+import type { Plan } from '../plan/plan.ts';
+import { readStaged, stagedFiles } from '../repo/git-repo.ts';
+import type { Repo } from '../repo/repo.ts';
+import { RULES } from '../rules/lint.ts';
+import { displayName, type Input, readInputs } from '../workspace/documents.ts';
+import { choice } from './arguments.ts';
+import { type Opening, startOpening } from './opening.ts';
+
+/** The options of every command that reads a plan. */
+export const LOAD_OPTIONS = {
+  from: { type: 'string' },
+  config: { type: 'string' },
+  parallel: { type: 'boolean' },
+} as const;
+
+export interface LoadOptions {
+  from?: string;
+  config?: string;
+  parallel?: boolean;
+  staged?: boolean;
+}
+
+export interface Loaded {
+  input: Input;
+  plan: Plan;
+}
+
+/** Source code and workflows are named `dispatch` too, and are no plans. */
+const isFindable = (file: string): boolean =>
+  isManifestName(file) && !/(?:^|\/)(?:\.github\/workflows|node_modules)\//.test(file);
+
+async function findInputs(paths: string[], { root, repo }: Opening, staged: boolean): Promise<Input[]> {
+  if (!staged)
+    return (paths.length ? paths : (await repo).files.filter(isFindable).map((file) => resolve(root, file))).flatMap(
+      (path) => readInputs(path, root),
+    );
+  return (paths.length ? paths.map((path) => displayName(path, root)) : stagedFiles(root).filter(isFindable)).map(
+    (file) => {
+      const content = readStaged(root, file);
+      if (content === undefined) throw new ToolError(`${file} is not in the index. Stage it, or leave out --staged.`);
+      return { documents: [{ file, content }], folder: false };
+    },
+  );
+}
+
+/** Reads the plans at some paths, or else the repository's manifests. Git lists the tree meanwhile. */
+export async function loadPlans(paths: string[], options: LoadOptions): Promise<{ repo: Repo; loaded: Loaded[] }> {
+  const from =
+    options.from === undefined
+      ? undefined
+      : choice('--from', options.from.replace('spec-kit', 'speckit').replace('free-form', 'freeform'), FORMATS);
+  const opening = startOpening(paths, options.staged ?? false);
+  const read: [Input, Manifest][] = [];
+  for (const input of await findInputs(paths, opening, options.staged ?? false)) {
+    read.push([input, await readManifest(input.documents, { from, folder: input.folder })]);
+  }
+  const repo = await opening.repo;
+  const ruleIds = RULES.map(({ id }) => id);
+  const config: Config = options.config
+    ? await readConfig(createSource(options.config, readFileSync(options.config, 'utf8')), ruleIds)
+    : await loadConfig(repo);
+  const build = options.parallel ? (await import('../plan/parallel.ts')).buildParallelPlan : buildPlan;
+  const loaded: Loaded[] = [];
+  for (const [input, manifest] of read) loaded.push({ input, plan: await build(manifest, repo, config) });
+  return { repo, loaded };
+}
+
+export const NO_MANIFEST =
+  'found no dispatch.md, .yaml or .json in this repository. Name a plan, or start one with `lint-briefs init`.';
+
+export async function loadOnePlan(paths: string[], options: LoadOptions): Promise<Loaded & { repo: Repo }> {
+  const { repo, loaded } = await loadPlans(paths, options);
+  const [only] = loaded;
+  if (!only) throw new ToolError(NO_MANIFEST);
+  if (loaded.length > 1)
+    throw new ToolError(
+      `this command takes one plan. Name one of ${list(
+        loaded.map(({ plan }) => plan.manifest.at.source.file),
+        5,
+        'or',
+      )}.`,
+    );
+  return { ...only, repo };
+}
+
+/** A file's name as seen from the working directory, so that a terminal can link to it. */
+export const fromHere =
+  (root: string) =>
+  (file: string): string =>
+    isAbsolute(file) || file.startsWith('<')
+      ? file
+      : forwardSlashes(relative(process.cwd(), resolve(root, file))) || '.';

@@ -1,0 +1,54 @@
+import { dirOf } from '../core/paths.ts';
+import { count } from '../core/words.ts';
+import type { Plan } from '../plan/plan.ts';
+
+export interface Summary {
+  file: string;
+  format: string;
+  agents: number;
+  claims: number;
+  waves: number;
+  finished: number;
+}
+
+const FORMAT_NAMES: Record<string, string> = {
+  markdown: 'Markdown manifest',
+  yaml: 'YAML manifest',
+  json: 'JSON manifest',
+  gsd: 'GSD phase',
+  speckit: 'spec-kit task list',
+  superpowers: 'superpowers plan',
+  freeform: 'free-form plan',
+  briefs: 'folder of briefs',
+};
+
+export function summarise({ manifest, agents, order }: Plan): Summary {
+  const { file } = manifest.at.source;
+  const claims = manifest.agents
+    .flatMap((agent) => [
+      agent.owns,
+      agent.tests,
+      agent.reads,
+      agent.deletes,
+      agent.symbols,
+      ...agent.tasks.map(({ owns }) => owns),
+    ])
+    .flat();
+  return {
+    file: manifest.sources.length > 1 ? dirOf(file) : file,
+    format: manifest.format,
+    agents: agents.length,
+    claims: claims.length,
+    waves: order.waves.length,
+    finished: manifest.finished,
+  };
+}
+
+/** What was read, so that a misreading shows. */
+export function describeSummary(
+  { file, format, agents, claims, waves, finished }: Summary,
+  showFile: (file: string) => string,
+): string {
+  const read = `${count(agents, 'agent')}, ${count(claims, 'claim')}, ${count(waves, 'wave')}${finished ? `; skipped ${count(finished, 'finished task')}` : ''}`;
+  return `${showFile(file)}: ${agents || finished ? `${FORMAT_NAMES[format] ?? format}, ${read}` : 'not understood'}.`;
+}

@@ -1,0 +1,40 @@
+import type { CommandRow } from '../config/config.ts';
+
+export type Reach = NonNullable<CommandRow['reaches']>[number];
+export type Action = 'edit' | 'overwrite' | 'append' | 'delete' | 'restore' | 'stage';
+
+/** What a command writes. */
+export interface Target {
+  /** Absolute; it may hold wildcards. */
+  path: string;
+  /** In a directory, only files with these extensions. */
+  only?: string[];
+  /** Absolute patterns that it leaves out. */
+  except?: string[];
+  /** Only files with uncommitted changes. */
+  changedOnly?: boolean;
+}
+
+interface Cause {
+  /** The simple command, with variables and package scripts expanded. */
+  command: string;
+  /** Where it runs; undefined after a `cd` that cannot be worked out. */
+  cwd: string | undefined;
+  why?: string;
+  instead?: string;
+}
+
+export type Effect = Cause &
+  (
+    | { kind: 'write'; action: Action; target: Target | undefined }
+    | { kind: 'reach'; reach: Reach }
+    | { kind: 'read'; path: string }
+    | { kind: 'resource'; name: string }
+    | { kind: 'lint-briefs'; args: string[] }
+    | { kind: 'unparsed' }
+  );
+
+export type EffectOf<Kind extends Effect['kind']> = Extract<Effect, { kind: Kind }>;
+
+export const effectsOf = <Kind extends Effect['kind']>(effects: readonly Effect[], kind: Kind): EffectOf<Kind>[] =>
+  effects.filter((effect): effect is EffectOf<Kind> => effect.kind === kind);

@@ -1,0 +1,13 @@
+import type { Severity } from '../core/finding.ts';
+import type { CommandRow } from '../generated/config.ts';
+
+export type { CommandRow };
+
+export interface Config {
+  rules: Record<string, Severity | 'off'>;
+  tests: string[];
+  hotFiles: string[];
+  commands: CommandRow[];
+}
+
+export const DEFAULT_CONFIG: Config = { rules: {}, tests: [], hotFiles: [], commands: [] };

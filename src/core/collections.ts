@@ -1,0 +1,38 @@
+export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+export const sortedUnique = (items: Iterable<string>): string[] => unique(items).sort();
+
+export function addTo<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const list = map.get(key);
+  if (list) list.push(value);
+  else map.set(key, [value]);
+}
+
+export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K, V[]> {
+  const groups = new Map<K, V[]>();
+  for (const item of items) addTo(groups, keyOf(item), item);
+  return groups;
+}
+
+/** The first item for each key. */
+export const uniqueBy = <V>(items: Iterable<V>, keyOf: (item: V) => unknown): V[] =>
+  [...groupBy(items, keyOf).values()].map((group) => group[0] as V);
+
+export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>();
+  return (key) => {
+    const value = known.get(key);
+    if (value !== undefined || known.has(key)) return value as V;
+    const computed = compute(key);
+    known.set(key, computed);
+    return computed;
+  };
+}
+
+export function once<V>(compute: () => V): () => V {
+  const cached = memoize(compute);
+  return () => cached(undefined);
+}
+
+/** Orders by code unit, which unlike a locale is the same on every machine. */
+export const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));

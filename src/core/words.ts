@@ -1,0 +1,16 @@
+export const count = (n: number, noun: string, plural = `${noun}s`): string => `${n} ${n === 1 ? noun : plural}`;
+
+/** "a, b and c", or "a, b, c and 4 more". */
+export function list(items: readonly string[], most = 3, conjunction = 'and'): string {
+  const shown = items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}`;
+}
+
+/** The first line of a text, short enough to quote in a message. */
+export function clip(text: string, width = 72): string {
+  const whole = text.trim();
+  const line = (whole.split('\n', 1)[0] as string).slice(0, width);
+  return line === whole ? line : `${line.trimEnd()}…`;
+}
+
+export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,0 +1,83 @@
+import { LIMITS, megabytes } from '../core/limits.ts';
+import { isManifestName } from '../core/paths.ts';
+import { createSource, placeIn, type Source } from '../core/source.ts';
+import { emptyManifest, type Manifest } from './model.ts';
+import { type OwnFormat, readOwn } from './own/read.ts';
+
+/** A file as it was saved. */
+export interface Document {
+  /** The name that findings give; relative to the repository's root if it lies inside. */
+  file: string;
+  content: string | Uint8Array;
+}
+
+export interface ReadOptions {
+  /** Overrides the guess at the format. */
+  from?: string;
+  /** The documents are the contents of a folder, not one file. */
+  folder?: boolean;
+}
+
+export const FORMATS = ['markdown', 'yaml', 'json', 'gsd', 'speckit', 'superpowers', 'freeform', 'briefs'] as const;
+
+function refused(source: Source, message: string, help: string, offset = 0): Manifest {
+  return { ...emptyManifest('unknown', 'own', [source]), problems: [{ message, help, at: placeIn(source, offset) }] };
+}
+
+function spellingOf({ file, text }: Source): OwnFormat {
+  const extension = /\.(md|markdown|mdx|ya?ml|json)$/i.exec(file)?.[1]?.toLowerCase();
+  if (extension) return extension === 'json' ? 'json' : extension.startsWith('y') ? 'yaml' : 'markdown';
+  if (/^\s*\{/.test(text)) return 'json';
+  return /^agents\s*:/im.test(text) && !/^#+\s*agent\s*:/im.test(text) ? 'yaml' : 'markdown';
+}
+
+/** The text of a document, or the reason why it is not read. */
+function decode({ file, content }: Document): Source | Manifest {
+  const bytes = typeof content === 'string' ? Buffer.byteLength(content) : content.length;
+  const markdown = spellingOf({ file, text: Buffer.from(content.slice(0, 4096)).toString() }) === 'markdown';
+  const most = markdown ? LIMITS.markdownBytes : LIMITS.dataBytes;
+  if (bytes > most)
+    return refused(
+      { file, text: '' },
+      `The file is larger than ${megabytes(most)}.`,
+      'Split the plan, or link to long material instead of including it.',
+    );
+  const source = createSource(file, Buffer.from(content).toString());
+  const damaged = source.text.search(/[\ufffd\0]/);
+  const wellFormed =
+    typeof content === 'string'
+      ? !content.includes('\0')
+      : process.getBuiltinModule('node:buffer').isUtf8(content) && !content.includes(0);
+  return wellFormed ? source : refused(source, 'The file is not UTF-8 text.', 'Save it as UTF-8.', damaged);
+}
+
+/** Reads any supported plan into the one model. What is wrong with it is in `problems`. */
+export async function readManifest(
+  documents: Document | Document[],
+  { from, folder = false }: ReadOptions = {},
+): Promise<Manifest> {
+  const sources: Source[] = [];
+  for (const document of [documents].flat()) {
+    const decoded = decode(document);
+    if ('problems' in decoded) return decoded;
+    sources.push(decoded);
+  }
+  const manifest = await readSources(sources, from, folder || sources.length > 1);
+  const excess = manifest.agents[LIMITS.agents];
+  if (!excess) return manifest;
+  return refused(
+    excess.id.at.source,
+    `There are more than ${LIMITS.agents} agents.`,
+    'Split the plan.',
+    excess.id.at.start,
+  );
+}
+
+async function readSources(sources: Source[], from: string | undefined, folder: boolean): Promise<Manifest> {
+  const first = sources[0] as Source;
+  const spelling = from === 'markdown' || from === 'yaml' || from === 'json' ? from : spellingOf(first);
+  const headed = /^ {0,3}#+\s*\**agent\**\s*:\s*\S+\s*$/im.test(first.text);
+  const looksOwn = headed && (isManifestName(first.file) || /^\s*[-*+] +(?:owns|reads|op):/m.test(first.text));
+  if (from === spelling || (!from && !folder && (spelling !== 'markdown' || looksOwn))) return readOwn(first, spelling);
+  return readOwn(first, spelling);
+}

@@ -1,0 +1,32 @@
+import type { Config } from './config/config.ts';
+import { DEFAULT_CONFIG } from './config/config.ts';
+import { CONFIG_FILES, readConfig } from './config/read-config.ts';
+import { ToolError } from './core/errors.ts';
+import { createSource } from './core/source.ts';
+import type { Manifest } from './manifest/model.ts';
+import { buildPlan } from './plan/build.ts';
+import type { Plan } from './plan/plan.ts';
+import type { Repo } from './repo/repo.ts';
+import { type LintResult, lint, RULES } from './rules/lint.ts';
+
+export interface CheckResult extends LintResult {
+  plan: Plan;
+}
+
+/** The repository's config file, or the defaults if it has none. */
+export async function loadConfig(repo: Repo): Promise<Config> {
+  const file = CONFIG_FILES.find((name) => repo.kind(name));
+  if (!file) return DEFAULT_CONFIG;
+  const text = repo.read(file);
+  if (text === undefined) throw new ToolError(`${file} cannot be read.`);
+  return readConfig(
+    createSource(file, text),
+    RULES.map(({ id }) => id),
+  );
+}
+
+/** The main job: from a manifest to its plan and findings. */
+export async function check(manifest: Manifest, repo: Repo, config?: Config): Promise<CheckResult> {
+  const plan = await buildPlan(manifest, repo, config ?? (await loadConfig(repo)));
+  return { plan, ...lint(plan, repo) };
+}

@@ -1,0 +1,85 @@
+import { type Config, DEFAULT_CONFIG } from '../config/config.ts';
+import { sortedUnique, unique } from '../core/collections.ts';
+import { findTestFiles } from '../graph/test-files.ts';
+import { DISPATCHER, emptyAgent, type Manifest } from '../manifest/model.ts';
+import type { Repo } from '../repo/repo.ts';
+import { createClaimReader } from './claim-reader.ts';
+import { orderAgents } from './order.ts';
+import { findOverlaps } from './overlaps.ts';
+import { findPaperwork } from './paperwork.ts';
+import { filesOf, type Plan } from './plan.ts';
+import { planAgent } from './plan-agent.ts';
+import { bringsTests } from './test-ownership.ts';
+
+/** Works out who writes and reads what, and beside whom. It changes nothing, and runs none of the manifest's commands. */
+export async function buildPlan(manifest: Manifest, repo: Repo, config: Config = DEFAULT_CONFIG): Promise<Plan> {
+  const works = manifest.agents.flatMap((agent) => [agent, ...agent.tasks]);
+  // Started first, so that git searches while we read imports.
+  const searches = searchAll(unique(works.flatMap(({ find }) => find?.value || [])), repo);
+  searches.catch(() => {});
+
+  const paperwork = findPaperwork(manifest, repo);
+  const claims = createClaimReader(repo, paperwork);
+  const hasCommands = works.some((work) => work.run.length || ('text' in work && /`|~~~/.test(work.text.value)));
+  const commands = hasCommands ? (await import('./command-reader.ts')).createCommandReader(repo, config) : undefined;
+
+  const agents = manifest.agents.map((spec, index) => planAgent(spec, index, manifest, { claims, commands }));
+  const { owns, afterwards: later } = manifest.dispatcher;
+  const lead = { ...emptyAgent({ value: DISPATCHER, at: owns[0]?.at ?? manifest.at }), owns };
+  const dispatcher = {
+    ...planAgent(lead, agents.length, manifest, { claims, commands }),
+    isolation: 'shared' as const,
+  };
+  const afterwards = claims.read(DISPATCHER, 'afterwards', later);
+  const byId = new Map(agents.map((agent) => [agent.id, agent]));
+  const draft = { agents, dispatcher, byId, afterwards, order: orderAgents(manifest.agents) };
+
+  const created = agents.flatMap(({ writes }) => writes.filter(({ files }) => !files.length).flatMap(filesOf));
+  const testFiles = findTestFiles(repo, unique(created), config.tests);
+  const needsGraph = agents.some(
+    ({ spec, writes }) =>
+      spec.symbols.length || spec.deletes.length || (testFiles.all.length && writes.some(bringsTests)),
+  );
+  const graphFacts = needsGraph
+    ? await (await import('./graph-facts.ts')).addGraphFacts(draft, testFiles, claims, repo)
+    : { tests: [], doomedImports: [], unread: [] };
+
+  for (const agent of [...agents, dispatcher]) {
+    const isForTests = ({ via }: { via: string }): boolean => via === 'tests' || via === 'cover';
+    agent.files = sortedUnique(agent.writes.filter((claim) => !isForTests(claim)).flatMap(filesOf));
+    agent.tests = sortedUnique([
+      ...agent.writes.filter(isForTests).flatMap(filesOf),
+      ...agent.files.filter(testFiles.isTest),
+    ]);
+  }
+  commands?.judgeAll(draft);
+  const overlaps = findOverlaps(draft);
+  const occurrences = new Map(
+    (await searches).map(([text, files]) => [text, files.filter((file) => !paperwork.has(file))]),
+  );
+  const problems = [...manifest.problems, ...claims.problems];
+  return {
+    manifest,
+    config,
+    problems,
+    faults: claims.faults,
+    ...draft,
+    ...graphFacts,
+    overlaps,
+    occurrences,
+    paperwork,
+  };
+}
+
+const SEARCHES_AT_ONCE = 4;
+
+async function searchAll(texts: string[], repo: Repo): Promise<[string, string[]][]> {
+  const found: [string, string[]][] = [];
+  for (let at = 0; at < texts.length; at += SEARCHES_AT_ONCE) {
+    const batch = texts.slice(at, at + SEARCHES_AT_ONCE);
+    found.push(
+      ...(await Promise.all(batch.map(async (text): Promise<[string, string[]]> => [text, await repo.search(text)]))),
+    );
+  }
+  return found;
+}

@@ -1,0 +1,95 @@
+import { expand, type Glob, holds, isFileGlob } from '../claims/glob.ts';
+import { createResolver } from '../claims/resolve.ts';
+import type { Problem } from '../core/errors.ts';
+import { isAbsolute } from '../core/paths.ts';
+import { code } from '../core/quote.ts';
+import { narrow, type Text } from '../core/source.ts';
+import { clip } from '../core/words.ts';
+import type { Repo } from '../repo/repo.ts';
+import type { Claim, ClaimFault } from './plan.ts';
+
+export interface ClaimReader {
+  /** Expands claims on the tree. Exclusions among `texts` and `inherited` apply to them all. */
+  read(holder: string, via: Claim['via'], texts: Text[], inherited?: Text[]): Claim[];
+  /** A claim on one file that is already spelt as the tree spells it. */
+  onFile(path: string, origin: Pick<Claim, 'holder' | 'via' | 'text' | 'at' | 'verdict'>): Claim;
+  problems: Problem[];
+  faults: ClaimFault[];
+}
+
+const UNCLASSIFIED: Claim['verdict'] = { op: 'targeted', reason: '', basis: 'structure' };
+
+export function createClaimReader(repo: Repo, paperwork: ReadonlySet<string>): ClaimReader {
+  const resolver = createResolver(repo);
+  const problems: Problem[] = [];
+  const faults: ClaimFault[] = [];
+  const isExclusion = ({ value }: Text): boolean => value.startsWith('!');
+
+  const split = (texts: Text[]): Text[] =>
+    texts.flatMap(({ value, at }) => {
+      const parts = resolver.split(value);
+      return parts.length
+        ? parts.map((part) => ({ value: part, at: parts.length > 1 ? narrow(at, part) : at }))
+        : [{ value, at }];
+    });
+
+  function globsOf(holder: string, claim: Text, report = true): Glob[] {
+    const resolution = resolver.resolve(claim.value.replace(/^!/, ''));
+    if ('globs' in resolution) return resolution.globs;
+    if (report && 'outside' in resolution) faults.push({ holder, claim, kind: 'outside', detail: resolution.outside });
+    if (report && 'invalid' in resolution) {
+      problems.push({
+        message: `The claim ${code(clip(claim.value) || ' ')} ${resolution.invalid}.`,
+        help: resolution.help,
+        at: claim.at,
+      });
+    }
+    return [];
+  }
+
+  const onFile: ClaimReader['onFile'] = (path, origin) => ({
+    ...origin,
+    glob: { base: path, rest: '' },
+    except: [],
+    files: repo.kind(path) ? [path] : [],
+  });
+
+  /** Writing through a symlink that a pattern matches writes what it points to. */
+  function throughLinks(claim: Claim): Claim[] {
+    return repo.links
+      .filter((link) => !isFileGlob(claim.glob) && holds(claim, link))
+      .map((link) => repo.real(link))
+      .filter((target) => !isAbsolute(target) && repo.kind(target) === 'file' && !holds(claim, target))
+      .map((target) => onFile(target, claim));
+  }
+
+  function read(holder: string, via: Claim['via'], texts: Text[], inherited: Text[] = []): Claim[] {
+    const own = split(texts);
+    const except = [
+      ...own.filter(isExclusion).flatMap((text) => globsOf(holder, text)),
+      ...split(inherited)
+        .filter(isExclusion)
+        .flatMap((text) => globsOf(holder, text, false)),
+    ];
+    return own
+      .filter((text) => !isExclusion(text))
+      .flatMap((text) =>
+        globsOf(holder, text).flatMap((glob) => {
+          if (isFileGlob(glob) && !holds({ glob, except }, glob.base)) return [];
+          const files = expand({ glob, except }, repo).filter((path) => path === glob.base || !paperwork.has(path));
+          const claim: Claim = {
+            holder,
+            via,
+            glob,
+            except,
+            files,
+            text: text.value,
+            at: text.at,
+            verdict: UNCLASSIFIED,
+          };
+          return [claim, ...throughLinks(claim)];
+        }),
+      );
+  }
+  return { read, onFile, problems, faults };
+}

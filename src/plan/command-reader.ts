@@ -1,0 +1,103 @@
+import { anyHolds, isFileGlob } from '../claims/glob.ts';
+import type { Evidence } from '../classify/classify.ts';
+import { analyse } from '../commands/analyse.ts';
+import { stashingHook } from '../commands/commit-hooks.ts';
+import { effectsOf } from '../commands/effects.ts';
+import { commandsInText } from '../commands/in-text.ts';
+import { judge } from '../commands/judge.ts';
+import { commandTable } from '../commands/table.ts';
+import { filesReached, reachedBy } from '../commands/written.ts';
+import type { Config } from '../config/config.ts';
+import { once } from '../core/collections.ts';
+import { below, child, isAbsolute, isWithin, worktreesDir } from '../core/paths.ts';
+import { narrow, type Text } from '../core/source.ts';
+import type { Isolation } from '../manifest/model.ts';
+import type { Repo, RepoView } from '../repo/repo.ts';
+import { besides, type Claim, type Plan, type PlannedCommand, shareTree } from './plan.ts';
+
+export interface CommandReader {
+  listed(commands: Text[], id: string, isolation: Isolation): PlannedCommand[];
+  inProse(text: Text, id: string, isolation: Isolation): PlannedCommand[];
+  evidenceOf(
+    commands: PlannedCommand[],
+    claims: Claim[],
+    id: string,
+    isolation: Isolation,
+  ): Pick<Evidence, 'writingCommand' | 'sweepingCommand' | 'tidiesOnly'>;
+  /** Sets the refusal of each command, once every claim is known. */
+  judgeAll(plan: Pick<Plan, 'agents' | 'dispatcher' | 'order'>): void;
+}
+
+const REWRITER = /^(?:g?sed|perl|ruby|g?awk|sd|jscodeshift|codemod|ast-grep|sg|comby|fastmod)\b/;
+
+/** The tree as an agent will see it. A worktree has the same files in another place. */
+function viewFor(repo: Repo, id: string, isolation: Isolation): RepoView {
+  if (isolation === 'shared') return repo;
+  const root = child(worktreesDir(repo.root), id);
+  function real(path: string): string {
+    const inside = isAbsolute(path) ? (isWithin(root, path) ? below(root, path) : undefined) : path;
+    // A new worktree has no link to anyone's dependencies.
+    if (inside !== undefined) return inside.includes('node_modules') ? inside : repo.real(inside);
+    const elsewhere = repo.real(path);
+    return isAbsolute(elsewhere) ? elsewhere : child(repo.root, elsewhere);
+  }
+  return { ...repo, root, real };
+}
+
+export function createCommandReader(repo: Repo, config: Config): CommandReader {
+  const table = commandTable(config.commands);
+  const hook = once(() => stashingHook(repo, repo.history.commitHook()));
+  const effects = (command: string, id: string, isolation: Isolation): PlannedCommand['effects'] =>
+    analyse(command, { view: viewFor(repo, id, isolation), rows: config.commands });
+
+  return {
+    listed: (commands, id, isolation) =>
+      commands.map((text) => ({ text, inProse: false, effects: effects(text.value, id, isolation) })),
+    inProse: (text, id, isolation) =>
+      commandsInText(text.value, table).map(({ written, command }) => ({
+        text: { value: written, at: narrow(narrow(text.at, written), written.split('\n', 1)[0] as string) },
+        inProse: true,
+        effects: effects(command, id, isolation),
+      })),
+
+    evidenceOf(commands, claims, id, isolation) {
+      const view = viewFor(repo, id, isolation);
+      const evidence: ReturnType<CommandReader['evidenceOf']> = {};
+      for (const { action, target, command } of commands.flatMap((planned) => effectsOf(planned.effects, 'write'))) {
+        const reached = target && action !== 'stage' ? reachedBy(target, view) : undefined;
+        if (!reached || reached.outside) continue;
+        const byPattern = reached.sets.some(({ glob }) => !isFileGlob(glob));
+        const files = filesReached(reached, view);
+        // Writing its own new report, or an ignored file, does not make a reviewer a writer.
+        const report =
+          !byPattern &&
+          !view.kind(reached.base) &&
+          (anyHolds(claims, reached.base) || action === 'delete' || view.ignored(reached.base));
+        if (!report && (files.length || action === 'edit')) evidence.writingCommand ??= command;
+        if (action !== 'edit' || !byPattern || files.length < 2) continue;
+        evidence.sweepingCommand ??= command;
+        evidence.tidiesOnly =
+          evidence.tidiesOnly !== false && !REWRITER.test(command) && files.every((file) => anyHolds(claims, file));
+      }
+      return evidence;
+    },
+
+    judgeAll(plan) {
+      for (const agent of plan.agents.filter(({ commands }) => commands.some((command) => command.effects.length))) {
+        const others = besides(plan, agent);
+        const worktree = agent.isolation === 'worktree';
+        const scope = {
+          view: viewFor(repo, agent.id, agent.isolation),
+          claims: agent.writes,
+          siblings: others.flatMap((other) => other.writes),
+          worktree,
+          alone: !others.some((other) => shareTree(agent, other)),
+          otherCheckouts: [worktreesDir(repo.root), ...(worktree ? [repo.root] : [])],
+          ownDatabase: agent.spec.uses.some(({ value }) => /^(?:db|database)\b/i.test(value)),
+          stashingHook: hook,
+        };
+        for (const command of agent.commands) command.refusal = judge(command.effects, scope);
+      }
+    },
+  };
+}

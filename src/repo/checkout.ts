@@ -1,0 +1,52 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { ToolError } from '../core/errors.ts';
+import { forwardSlashes } from '../core/paths.ts';
+
+/** A working tree and its git directories, as gitrepository-layout(5) describes them. */
+export interface Checkout {
+  root: string;
+  gitDir: string;
+  /** What all worktrees of the clone share. */
+  commonDir: string;
+}
+
+/** Undefined for a path that does not exist or leads through a file. */
+export function statOf(path: string): (ReturnType<typeof statSync> & object) | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Follows the symlinks in as much of an absolute path as exists. */
+export function realPath(path: string): string {
+  const missing: string[] = [];
+  let existing = path;
+  for (; !statOf(existing) && dirname(existing) !== existing; existing = dirname(existing)) {
+    missing.unshift(basename(existing));
+  }
+  return forwardSlashes(join(statOf(existing) ? realpathSync.native(existing) : existing, ...missing));
+}
+
+/** The checkout that holds a path. Starts no process, since the guard asks before every tool call. */
+export function findCheckout(path: string): Checkout | undefined {
+  for (let root = realPath(resolve(path)); ; root = dirname(root)) {
+    const dotGit = join(root, '.git');
+    const pointer = statOf(dotGit)?.isFile() && /^gitdir: (.+)/.exec(readFileSync(dotGit, 'utf8'))?.[1];
+    const gitDir = pointer ? realPath(resolve(root, pointer.trim())) : forwardSlashes(dotGit);
+    if (statOf(join(gitDir, 'HEAD'))) {
+      const link = join(gitDir, 'commondir');
+      const commonDir = statOf(link) ? realPath(resolve(gitDir, readFileSync(link, 'utf8').trim())) : gitDir;
+      return { root, gitDir, commonDir };
+    }
+    if (dirname(root) === root) return undefined;
+  }
+}
+
+export function requireCheckout(path: string): Checkout {
+  const checkout = findCheckout(path);
+  if (checkout) return checkout;
+  throw new ToolError(`${resolve(path)} is not inside a git repository. Claims are checked against a git tree.`);
+}

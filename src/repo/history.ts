@@ -1,0 +1,51 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { once } from '../core/collections.ts';
+import { below, isWithin, nameOf } from '../core/paths.ts';
+import { statOf } from './checkout.ts';
+import { changedFiles, commitOf, git, records } from './git.ts';
+import type { History } from './repo.ts';
+
+/** Ignored files, with a wholly ignored directory as one entry that ends in a slash. */
+export const ignoredEntries = (root: string): string[] =>
+  records(git(root, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']));
+
+/** The files that `.worktreeinclude` names and git ignores. */
+export function worktreeIncludes(root: string): string[] {
+  if (!statOf(`${root}/.worktreeinclude`)) return [];
+  const named = git(root, ['ls-files', '-z', '--others', '--ignored', '--exclude-from=.worktreeinclude']);
+  if (!named) return [];
+  return records(git(root, ['check-ignore', '-z', '--stdin'], { input: named, accept: [1] }));
+}
+
+/** The directory of every worktree of the clone, the main one first. */
+export const listWorktrees = (root: string): string[] =>
+  [...git(root, ['worktree', 'list', '--porcelain']).matchAll(/^worktree (.+)$/gm)].map(([, dir]) => dir as string);
+
+/** Where git looks for a hook, `core.hooksPath` included. */
+export const hookPath = (root: string, hook: string): string =>
+  resolve(root, git(root, ['rev-parse', '--git-path', `hooks/${hook}`]).trim());
+
+export function gitHistory(root: string): History {
+  return {
+    uncommitted: once(() => changedFiles(root)),
+    commitsMissingFrom(revision) {
+      const commit = commitOf(root, revision);
+      if (!commit) return undefined;
+      return commitOf(root, 'HEAD') ? Number(git(root, ['rev-list', '--count', `${commit}..HEAD`])) : 0;
+    },
+    nestedWorktrees: () =>
+      listWorktrees(root)
+        .filter((dir) => dir !== root && isWithin(root, dir) && statOf(dir))
+        .map((dir) => below(root, dir)),
+    envFilesLeftBehind() {
+      const envFiles = ignoredEntries(root).filter((path) => /^\.(?:env(?:\..+|rc)?|dev\.vars)$/.test(nameOf(path)));
+      const included = new Set(envFiles.length ? worktreeIncludes(root) : []);
+      return envFiles.filter((path) => !included.has(path));
+    },
+    commitHook: once(() => {
+      const hook = hookPath(root, 'pre-commit');
+      return statOf(hook)?.isFile() ? readFileSync(hook, 'utf8') : '';
+    }),
+  };
+}

@@ -1,0 +1,36 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { memoize, sortedUnique } from '../core/collections.ts';
+import { LIMITS } from '../core/limits.ts';
+import { below, isWithin } from '../core/paths.ts';
+import { realPath, statOf } from './checkout.ts';
+import { git, records, tryGit } from './git.ts';
+import type { RepoView } from './repo.ts';
+
+/** A checkout as it is on the disk now. Asks git only what a `stat` cannot tell. */
+export function liveView(root: string): RepoView {
+  return {
+    root,
+    kind(path) {
+      const stat = statOf(`${root}/${path}`);
+      return stat && (stat.isDirectory() ? 'dir' : 'file');
+    },
+    filesUnder: memoize((dir: string) => {
+      const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', `:(literal)${dir || '.'}`];
+      return sortedUnique(records(git(root, args)));
+    }),
+    read(path) {
+      try {
+        const bytes = readFileSync(`${root}/${path}`);
+        return bytes.length > LIMITS.sourceBytes ? undefined : bytes.toString();
+      } catch {
+        return undefined;
+      }
+    },
+    real(path) {
+      const real = realPath(resolve(root, path));
+      return isWithin(root, real) ? below(root, real) : real;
+    },
+    ignored: memoize((path: string) => tryGit(root, ['check-ignore', '--quiet', '--', `./${path}`]).status === 0),
+  };
+}

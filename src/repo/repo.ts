@@ -1,0 +1,40 @@
+/** What the command analyser needs of a checkout. The guard answers it from the disk, without listing the tree. */
+export interface RepoView {
+  /** Absolute, with forward slashes and no symlinks. */
+  root: string;
+  kind(path: string): 'file' | 'dir' | undefined;
+  /** Every file below a directory, sorted. */
+  filesUnder(dir: string): readonly string[];
+  /** Undefined if the file is missing, unreadable or over the size limit. */
+  read(path: string): string | undefined;
+  /** Follows symlinks in a relative or absolute path. The result is relative if it lies in the repository. */
+  real(path: string): string;
+  ignored(path: string): boolean;
+}
+
+/** A lazy, read-only repository: all that plans, rules and briefs know of git and the file system. */
+export interface Repo extends RepoView {
+  /** Tracked files and untracked ones that are not ignored, less deleted ones, with submodules'. Sorted. */
+  files: readonly string[];
+  /** The files that are symlinks. */
+  links: readonly string[];
+  submodules: readonly string[];
+  /** The names directly inside a directory. */
+  children(dir: string): readonly string[];
+  /** The files that hold a literal text, at least its longest line. */
+  search(text: string): Promise<string[]>;
+  history: History;
+}
+
+export interface History {
+  /** Files that differ from HEAD, untracked ones too. */
+  uncommitted(): string[];
+  /** How many commits of HEAD a revision lacks; undefined if it names no commit. */
+  commitsMissingFrom(revision: string): number | undefined;
+  /** Linked worktrees that lie inside the repository. */
+  nestedWorktrees(): string[];
+  /** Ignored environment files that `.worktreeinclude` would not copy. */
+  envFilesLeftBehind(): string[];
+  /** The text of the pre-commit hook that git would run. */
+  commitHook(): string;
+}

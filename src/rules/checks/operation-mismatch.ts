@@ -1,0 +1,48 @@
+import { type Evidence, isReportFile, sweepEvidence } from '../../classify/classify.ts';
+import { uniqueBy } from '../../core/collections.ts';
+import { code } from '../../core/quote.ts';
+import { clip } from '../../core/words.ts';
+import type { Rule } from '../rule.ts';
+
+function writesAnyway(evidence: Evidence): string | undefined {
+  const { writingCommand, deletes, existing, created, patterns } = evidence;
+  if (writingCommand) return `it runs ${code(clip(writingCommand))}, which writes`;
+  if (deletes) return 'it has `deletes`';
+  const named = [...existing, ...created];
+  return patterns.length || named.length > 1 || !named.every(isReportFile)
+    ? 'it claims more than one report file'
+    : undefined;
+}
+
+function understatement(evidence: Evidence): string | undefined {
+  if (evidence.declared === 'read-only') return writesAnyway(evidence) ?? sweepEvidence(evidence);
+  if (!evidence.declared || evidence.declared === 'sweep') return undefined;
+  // A replacement in one named file is a targeted edit, and an agent may format the files that it wrote.
+  const many = evidence.patterns.some(({ matches }) => matches > 1);
+  return sweepEvidence({
+    ...evidence,
+    find: evidence.find && (many || evidence.existing.length > 1),
+    sweepingCommand: evidence.tidiesOnly ? undefined : evidence.sweepingCommand,
+  });
+}
+
+export const rule: Rule = {
+  id: 'operation-mismatch',
+  severity: 'error',
+  summary: 'The declared class understates what the task does.',
+  check: ({ agents }) =>
+    agents.flatMap((agent) =>
+      uniqueBy(
+        agent.tasks.filter(({ evidence }) => understatement(evidence)),
+        ({ declaredAt }) => declaredAt,
+      ).map((task) => ({
+        message: `${code(agent.id)} is declared ${code(task.op)}, but ${understatement(task.evidence)}.`,
+        help:
+          task.op === 'read-only'
+            ? 'Move the files that it only looks at to `reads` and use check-only commands, or remove `op` and claim what it writes.'
+            : 'Say `op: sweep`, or remove `op`.',
+        at: task.declaredAt ?? agent.at,
+        agents: [agent.id],
+      })),
+    ),
+};

@@ -1,0 +1,64 @@
+import { isFileGlob, patternMatcher } from '../../claims/glob.ts';
+import { groupBy, once } from '../../core/collections.ts';
+import { dirOf, isWithin } from '../../core/paths.ts';
+import { code } from '../../core/quote.ts';
+import { HOT_FILES } from '../../generated/hot-files.ts';
+import { besides, isWriter, type Plan } from '../../plan/plan.ts';
+import type { Repo } from '../../repo/repo.ts';
+import type { Rule } from '../rule.ts';
+import { idsOf, names, ownAgents } from '../support/wording.ts';
+
+/** Only agents that work below these need them. */
+const LOCAL_KINDS = ['package manifest', 'lockfile', 'changelog', 'barrel'];
+
+const builtIn = once(() =>
+  Object.entries(HOT_FILES).map(([kind, patterns]) => ({ kind, test: patternMatcher(patterns) })),
+);
+
+function isBarrel(text: string): boolean {
+  const lines = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  const forwarding = lines(/^(?:export (?:type )?[*{]|from \S+ import|pub (?:use|mod) |module\.exports)/gm);
+  return (
+    forwarding >=
+    lines(/^(?:export )?(?:default )?(?:async )?(?:pub )?(?:function|class|const|let|def|fn|struct|impl) /gm)
+  );
+}
+
+function kindFinder({ config }: Plan, repo: Repo): (path: string) => string | undefined {
+  const configured = patternMatcher(config.hotFiles);
+  return (path) => {
+    if (configured(path)) return 'hot file';
+    const kind = builtIn().find(({ test }) => test(path))?.kind;
+    return kind === 'barrel' && !(repo.kind(path) && isBarrel(repo.read(path) ?? '')) ? undefined : kind;
+  };
+}
+
+export const rule: Rule = {
+  id: 'shared-file',
+  severity: 'warning',
+  summary: 'An agent claims a file that the writers beside it are likely to need too.',
+  check(plan, repo) {
+    const kindOf = kindFinder(plan, repo);
+    const held = ownAgents(plan).flatMap((agent) =>
+      agent.writes.flatMap((claim) => {
+        const path = claim.glob.base;
+        const kind = claim.via === 'owns' && isFileGlob(claim.glob) ? kindOf(path) : undefined;
+        if (!kind) return [];
+        const scope = LOCAL_KINDS.includes(kind) ? dirOf(path) : '';
+        const others = besides(plan, agent).filter(
+          (other) => isWriter(other) && other.writes.some(({ glob }) => isWithin(scope, glob.base)),
+        );
+        return others.length ? [{ agent, claim, path, kind, others }] : [];
+      }),
+    );
+    return [...groupBy(held, ({ path }) => path).values()].flatMap((group) =>
+      group.slice(0, 1).map(({ agent, claim, path, kind, others }) => ({
+        message: `${code(agent.id)} claims ${code(path)}, a ${kind} that ${names(others)} may need too.`,
+        help: 'List it under `dispatcher.afterwards` instead: the agents report what they need in it, and the dispatcher edits it once.',
+        at: claim.at,
+        agents: idsOf(group.map((one) => one.agent)),
+        paths: [path],
+      })),
+    );
+  },
+};

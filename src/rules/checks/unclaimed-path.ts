@@ -1,0 +1,57 @@
+import { anyHolds } from '../../claims/glob.ts';
+import { uniqueBy } from '../../core/collections.ts';
+import { outline } from '../../core/outline.ts';
+import { isAbsolute, looksLikeFile } from '../../core/paths.ts';
+import { code } from '../../core/quote.ts';
+import { narrow, type Text } from '../../core/source.ts';
+import { pathsIn } from '../../manifest/prose-paths.ts';
+import type { Plan, PlannedAgent } from '../../plan/plan.ts';
+import type { Repo } from '../../repo/repo.ts';
+import type { Rule } from '../rule.ts';
+import { files, MOST_RELATED } from '../support/wording.ts';
+
+/** The files that an agent's text tells it to change. */
+function toldToChange({ tasks }: PlannedAgent, repo: Repo): Text[] {
+  return tasks.flatMap(({ text }) => {
+    const prose = outline(text.value)
+      .lines.filter(({ kind }) => kind === 'text')
+      .map((line) => line.text)
+      .join('\n');
+    // Code to write is often a path too, so a name must be one that the tree has or could have.
+    return pathsIn(prose)
+      .filter(({ role, path }) => role === 'changed' && looksLikeFile(path) && !/[*?{]/.test(path) && !isAbsolute(path))
+      .filter(({ path }) => repo.kind(path.replace(/^\.\//, '')) || (path.includes('/') && !path.startsWith('.')))
+      .map(({ path }) => ({ value: path.replace(/^\.\//, ''), at: narrow(text.at, path) }));
+  });
+}
+
+function unclaimed(agent: PlannedAgent, plan: Plan, repo: Repo): Text[] {
+  const mentioned = plan.manifest.origin === 'own' ? toldToChange(agent, repo) : (agent.spec.mentions ?? []);
+  if (!mentioned.length || (!agent.writes.length && agent.op !== 'read-only')) return [];
+  const isOwn = (path: string): boolean =>
+    anyHolds(agent.writes, path) ||
+    [...agent.files, ...agent.tests].some((file) => `/${file}`.endsWith(`/${path}`) || file.startsWith(path));
+  return uniqueBy(mentioned, ({ value }) => value).filter(
+    ({ value }) => !isOwn(value) && !(!repo.kind(value) && plan.manifest.origin === 'own' && repo.ignored(value)),
+  );
+}
+
+export const rule: Rule = {
+  id: 'unclaimed-path',
+  severity: 'warning',
+  summary: 'The text tells an agent to change a file outside its claim.',
+  check: (plan, repo) =>
+    plan.agents.flatMap((agent) => {
+      const [first, ...rest] = unclaimed(agent, plan, repo);
+      if (!first) return [];
+      const paths = [first, ...rest].map(({ value }) => value);
+      return {
+        message: `The text of ${code(agent.id)} has it change ${files(paths)}, outside its claim.`,
+        help: `Add ${paths.length > 1 ? 'them' : 'it'} to ${plan.manifest.format === 'gsd' ? '`files_modified`' : '`owns`'}, or take the step out of the task.`,
+        at: first.at,
+        agents: [agent.id],
+        paths,
+        related: rest.slice(0, MOST_RELATED).map(({ at }) => ({ message: 'also outside the claim', at })),
+      };
+    }),
+};

@@ -1,0 +1,98 @@
+import { anyHolds, isFileGlob, spellGlob } from '../../claims/glob.ts';
+import { classifyWording } from '../../classify/wording.ts';
+import { groupBy } from '../../core/collections.ts';
+import { nearest } from '../../core/nearest.ts';
+import { child, dirOf, nameOf } from '../../core/paths.ts';
+import { code } from '../../core/quote.ts';
+import type { Claim, Plan, PlannedAgent } from '../../plan/plan.ts';
+import type { Repo } from '../../repo/repo.ts';
+import type { Report, Rule } from '../rule.ts';
+import { ownAgents } from '../support/wording.ts';
+
+/** The existing path that differs by a slip in some of its names. */
+function respelt(path: string, repo: Repo): string | undefined {
+  let found = '';
+  for (const name of path.split('/')) {
+    const meant = repo.kind(child(found, name)) ? name : nearest(name, repo.children(found), 2);
+    if (!meant) return undefined;
+    found = child(found, meant);
+  }
+  return found === path ? undefined : found;
+}
+
+function nearMiss({ glob }: Claim, repo: Repo): string | undefined {
+  const slip = respelt(glob.base, repo);
+  if (slip || !isFileGlob(glob)) return slip && spellGlob({ ...glob, base: slip });
+  const moved = repo.files.filter((file) => file.endsWith(`/${nameOf(glob.base)}`));
+  return moved.length === 1 ? moved[0] : nearest(glob.base, moved, 8);
+}
+
+/** A new file's name is often close to its neighbour's, so without a declared class only a clear slip counts. */
+function isClearSlip(claim: Claim, meant: string | undefined, agent: PlannedAgent): boolean {
+  const task = agent.tasks.find(({ claims }) => claims.includes(claim));
+  if (!meant || !task || /\b(?:create|add|new|write|move|split|extract)\b/i.test(task.text.value)) return false;
+  const { op, evidence } = classifyWording(task.text.value);
+  const distinct =
+    dirOf(meant) !== dirOf(claim.glob.base)
+      ? nameOf(meant) === nameOf(claim.glob.base)
+      : /^\D{6,}\./.test(nameOf(meant));
+  return op === 'targeted' && !!evidence && distinct;
+}
+
+function check(agent: PlannedAgent, plan: Plan, repo: Repo): Report[] {
+  const typed = groupBy(
+    [...agent.writes, ...agent.reads].filter(({ via }) => via !== 'symbols' && via !== 'implied'),
+    ({ at }) => at,
+  );
+  return [...typed.values()].flatMap((claims) => {
+    const [claim] = claims;
+    if (!claim || claims.some(({ files }) => files.length)) return [];
+    const { via, verdict, glob, text } = claim;
+    const earlier = plan.agents.filter((other) => plan.order.before(other, agent)).flatMap((other) => other.writes);
+    // An earlier agent may create it.
+    if (
+      anyHolds(earlier, glob.base) ||
+      earlier.some((other) => !other.files.length && anyHolds(claims, other.glob.base))
+    )
+      return [];
+    const expected =
+      via === 'reads' ||
+      via === 'deletes' ||
+      verdict.op === 'sweep' ||
+      (verdict.op === 'targeted' && verdict.basis === 'declared' && via === 'owns');
+    const meant =
+      expected || (via === 'owns' && isFileGlob(glob) && verdict.op !== 'read-only')
+        ? nearMiss(claim, repo)
+        : undefined;
+    if (!expected && !isClearSlip(claim, meant, agent)) return [];
+    return [
+      {
+        message: `${code(agent.id)} ${via === 'owns' || via === 'tests' ? 'claims' : via} ${code(text)}, which ${isFileGlob(glob) ? 'does not exist' : 'matches no file'}.`,
+        help: meant
+          ? `Did you mean ${code(meant)}?`
+          : 'Check the spelling; claims are relative to the root of the repository. A task that creates files is `op: authoring`.',
+        at: claim.at,
+        agents: [agent.id],
+        paths: [text],
+      },
+    ];
+  });
+}
+
+export const rule: Rule = {
+  id: 'unmatched-claim',
+  severity: 'warning',
+  summary: 'A sweep’s pattern, a targeted file or a symbol matches nothing.',
+  check: (plan, repo) => [
+    ...ownAgents(plan).flatMap((agent) => check(agent, plan, repo)),
+    ...plan.faults
+      .filter(({ kind }) => kind === 'unknown-symbol')
+      .map(({ holder, claim, detail }) => ({
+        message: `${code(holder)} changes ${code(claim.value)}, but ${code(detail)} ${repo.kind(detail) ? 'has no such export' : 'does not exist'}, so the files that use it are not claimed.`,
+        help: 'Write the path of the file that exports it, `#`, and its present name.',
+        at: claim.at,
+        agents: [holder],
+        paths: [detail],
+      })),
+  ],
+};

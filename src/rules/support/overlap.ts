@@ -1,0 +1,46 @@
+import { code } from '../../core/quote.ts';
+import type { Claim, Overlap, Plan } from '../../plan/plan.ts';
+import type { Report } from '../rule.ts';
+import { files, idsOf, MOST_RELATED } from './wording.ts';
+
+/** How a claim comes to hold the path. */
+export function howClaimed({ holder, via, text }: Claim): string {
+  const who = code(holder);
+  if (via === 'cover') return `${who} gets the test because it covers ${code(text)}`;
+  if (via === 'symbols') return `${who} changes every file that refers to ${code(text)}`;
+  if (via === 'implied') return `${who} has no claim, so it may sweep any file`;
+  return via === 'reads' ? `${who} reads it` : `${who} claims it`;
+}
+
+/** The paths of an overlap, and whether they are more than an example. */
+export const shared = ({ paths, evidence }: Overlap): string =>
+  evidence === 'file' ? files(paths) : `new files such as ${code(paths[0] ?? '')}`;
+
+export function overlapReports(
+  plan: Plan,
+  kind: Overlap['kind'],
+  word: (overlap: Overlap) => Pick<Report, 'message' | 'help' | 'severity'>,
+): Report[] {
+  return plan.overlaps
+    .filter((overlap) => overlap.kind === kind)
+    .map((overlap) => {
+      // Located at the last claim that someone wrote, since that is usually the one to change.
+      const main =
+        overlap.claims.findLast(({ via }) => via !== 'cover' && via !== 'implied') ?? (overlap.claims.at(-1) as Claim);
+      const others = overlap.claims.filter((claim) => claim !== main).slice(0, MOST_RELATED);
+      const worded = word(overlap);
+      return {
+        ...worded,
+        severity: overlap.evidence === 'possibility' ? 'warning' : worded.severity,
+        at: main.at,
+        agents: idsOf(overlap.agents),
+        paths: overlap.paths,
+        related: others.map((claim) => ({ message: howClaimed(claim), at: claim.at })),
+        mutual: kind !== 'read',
+      };
+    });
+}
+
+/** The remedy for patterns that only could meet. */
+export const excludeAdvice = ({ claims }: Overlap): string =>
+  `If neither will create such a file, narrow a claim or exclude the other’s from it, as with ${code(`!${claims.at(-1)?.text}`)}.`;
