@@ -13,7 +13,8 @@ writeFileSync(join(scratch, '.gitconfig'), '[user]\nname = Bench\nemail = bench@
 export const env = { PATH: process.env.PATH, HOME: scratch, NO_COLOR: '1', REV_DEP_TELEMETRY_OFF: 'true' };
 
 export const git = (cwd, ...args) => execFileSync('git', args, { cwd, env, encoding: 'utf8', maxBuffer: Infinity });
-export const cli = (cwd, ...args) => spawnSync(process.execPath, [BIN, ...args], { cwd, env, encoding: 'utf8', maxBuffer: Infinity });
+export const cli = (cwd, ...args) =>
+  spawnSync(process.execPath, [BIN, ...args], { cwd, env, encoding: 'utf8', maxBuffer: Infinity });
 
 /** A new repository with one commit of `{path: text}`. */
 export function makeRepo(files) {
@@ -46,7 +47,11 @@ export function seeded(seed) {
   };
 }
 
-export const shuffled = (items, random) => items.map((item) => [random(), item]).sort((a, b) => a[0] - b[0]).map(([, item]) => item);
+export const shuffled = (items, random) =>
+  items
+    .map((item) => [random(), item])
+    .sort((a, b) => a[0] - b[0])
+    .map(([, item]) => item);
 
 /**
  * Times whole processes in turn, after one round to warm the disk cache, and returns each one's median in ms.
@@ -55,23 +60,33 @@ export const shuffled = (items, random) => items.map((item) => [random(), item])
 export function alternate(cases, rounds = 11) {
   const times = Object.fromEntries(Object.keys(cases).map((name) => [name, []]));
   for (let round = 0; round <= rounds; round += 1) {
-    for (const [name, { command, call, cwd, input, before, accept = [0, 1], rounds: own = rounds }] of Object.entries(cases)) {
+    for (const [name, { command, call, cwd, input, before, accept = [0, 1], rounds: own = rounds }] of Object.entries(
+      cases,
+    )) {
       if (round > own) continue;
       before?.();
       const start = performance.now();
       const result = call ? call() : spawnSync(command[0], command.slice(1), { cwd, env, input, maxBuffer: Infinity });
       if (round) times[name].push(performance.now() - start);
-      if (!call && !accept.includes(result.status)) throw new Error(`${name} exited ${result.status}: ${result.stderr}`);
+      if (!call && !accept.includes(result.status))
+        throw new Error(`${name} exited ${result.status}: ${result.stderr}`);
     }
   }
-  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, all.sort((a, b) => a - b)[all.length >> 1]]));
+  return Object.fromEntries(
+    Object.entries(times).map(([name, all]) => [name, all.sort((a, b) => a - b)[all.length >> 1]]),
+  );
 }
 
 /** The most memory that one run of lint-briefs holds, in MiB. */
 export function peakMemory(cwd, ...args) {
   const probe = join(scratch, 'peak.cjs');
   writeFileSync(probe, "process.on('exit', () => console.error('\\npeak', process.resourceUsage().maxRSS));");
-  const { stderr } = spawnSync(process.execPath, ['-r', probe, BIN, ...args], { cwd, env, encoding: 'utf8', maxBuffer: Infinity });
+  const { stderr } = spawnSync(process.execPath, ['-r', probe, BIN, ...args], {
+    cwd,
+    env,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
   return Math.round(/peak (\d+)/.exec(stderr)[1] / 1024);
 }
 
@@ -79,6 +94,8 @@ export function peakMemory(cwd, ...args) {
 export function report(title, medians, reference) {
   console.log(`${title} (Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model})`);
   for (const [name, ms] of Object.entries(medians)) {
-    console.log(`  ${name.padEnd(44)} ${ms.toFixed(1).padStart(9)} ms  ${reference ? `${(ms / medians[reference]).toFixed(2)}x` : ''}`);
+    console.log(
+      `  ${name.padEnd(44)} ${ms.toFixed(1).padStart(9)} ms  ${reference ? `${(ms / medians[reference]).toFixed(2)}x` : ''}`,
+    );
   }
 }

@@ -52,7 +52,7 @@ const results = await Promise.all([
     format: 'esm',
     splitting: true,
     mainFields: ['module', 'main'],
-    external: ['ts-morph', 'oxc-parser'],
+    external: ['ts-morph', 'oxc-parser', 'oxc-parser/*'],
     banner: {
       js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
     },

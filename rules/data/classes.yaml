@@ -63,7 +63,7 @@ signals:
     }
   - {
       op: sweep,
-      when: "\\b(?:across|throughout) (?:the |our )?(?:whole |entire |all |every |\\d+ )|\\b(?:across|throughout) (?:the |our )?(?:\\w+ ){0,2}(?:{everywhere}|{kinds}|DIR|GLOB)|\\beverywhere\\b|\\bglobally\\b|\\b{everywhere}-wide|^global \\w+ (?:cleanup|rename|replace)|\\bsweep\\b",
+      when: "\\b(?:across|throughout) (?:the |our )?(?:whole |entire |all |every |\\d+ )|\\b(?:across|throughout) (?:the |our )?(?:\\w+ ){0,4}(?:{everywhere}|{kinds}|DIR|GLOB)|\\beverywhere\\b|\\bglobally\\b|\\b{everywhere}-wide|^global \\w+ (?:cleanup|rename|replace)|\\bsweep\\b",
       unless: &oneFile "^{create}\\b|^(?!move|rename)(?!.*FILE.*FILE).*\\b(?:in|to|from|of) FILE",
     }
   - {
@@ -79,7 +79,7 @@ signals:
     }
   - {
       op: sweep,
-      when: "\\b(?:to|in|on|from|for|of) (?:all|every|each) (?:\\S+ ){0,3}(?:\\w+s|file|page|component|module|route|test|GLOB)\\b",
+      when: "\\b(?:to|in|on|from|for|of) (?:all|every|each) (?:\\S+ ){0,4}(?:\\w+s|file|page|component|module|route|test|GLOB)\\b",
       unless: "^{create}\\b|^(?!.*FILE.*FILE).*FILE",
     }
   - {
@@ -105,7 +105,7 @@ signals:
   - { op: authoring, when: "^{create}\\b|^set ?up\\b|\\bfrom scratch\\b|创建|新建" }
   - {
       op: authoring,
-      when: "^add (?:a new|new) (?:\\S+ ){0,3}{artefact}\\b|^add FILE|^add (?:an? )?(?:\\S+ ){0,4}(?:{artefact}) FILE|^add (?:\\S+ ){0,3}(?:tests?|suite|runbook|guide|migration|workflow)\\b(?!.* to | function| state)|^add an? (?:\\S+ ){0,3}{artefact}\\b(?!.* (?:to|in|into|on) )",
+      when: "^add (?:a new|new) (?:\\S+ ){0,4}{artefact}\\b|^add FILE|^add (?:an? )?(?:\\S+ ){0,4}(?:{artefact}) FILE|^add (?:\\S+ ){0,4}(?:tests?|suite|runbook|guide|migration|workflow)\\b(?!.* to | function| state)|^add an? (?:\\S+ ){0,4}{artefact}\\b(?!.* (?:to|in|into|on) )",
     }
   - { op: targeted, when: "^{change}\\b|\\blines? \\d+" }
   - { op: authoring, when: "^(?:contract|integration|unit|e2e) tests?\\b" }

@@ -22,6 +22,10 @@ export const isFileGlob = (glob: Glob): boolean => glob.rest === '';
 
 export const spellGlob = (glob: Glob): string => child(glob.base, glob.rest);
 
+/** The text that every match ends with. */
+export const fixedEnding = ({ rest }: Glob): string =>
+  rest.slice(Math.max(...['*', '?', '/'].map((mark) => rest.lastIndexOf(mark))) + 1);
+
 /** Splits a normalised pattern. */
 export function toGlob(pattern: string): Glob {
   const wildcard = pattern.search(/[*?]/);
@@ -63,16 +67,26 @@ function expressions({ rest, nocase }: Glob): RegExp[] {
 export function matcher(glob: Glob): (path: string) => boolean {
   const { base, rest } = glob;
   if (rest === '' || rest === '**') return (path) => isWithin(base, path);
-  const tests = expressions(glob);
-  const accented = /\P{ASCII}/u.test(rest);
+  let tests: RegExp[] | undefined;
+  const accented = /[\x80-\uffff]/.test(rest);
+  // Most paths fail on their ending, which is far cheaper to test than the pattern.
+  const ending = accented ? '' : fixedEnding(glob).toLowerCase();
   return (path) => {
-    if (!isWithin(base, path)) return false;
+    if ((ending && path.slice(-ending.length).toLowerCase() !== ending) || !isWithin(base, path)) return false;
     const tail = accented ? below(base, path).normalize('NFC') : below(base, path);
+    tests ??= expressions(glob);
     return tests.some((test) => test.test(tail));
   };
 }
 
-export const matches = (glob: Glob, path: string): boolean => isWithin(glob.base, path) && matcher(glob)(path);
+const matchers = new WeakMap<Glob, (path: string) => boolean>();
+
+export function matches(glob: Glob, path: string): boolean {
+  if (!isWithin(glob.base, path)) return false;
+  const test = matchers.get(glob) ?? matcher(glob);
+  matchers.set(glob, test);
+  return test(path);
+}
 
 export const holds = ({ glob, except }: PathSet, path: string): boolean =>
   matches(glob, path) && !except.some((excluded) => matches(excluded, path));

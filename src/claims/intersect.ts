@@ -1,5 +1,5 @@
 import { below, child, isWithin } from '../core/paths.ts';
-import { type Glob, holds, isFileGlob, type PathSet, spellGlob } from './glob.ts';
+import { fixedEnding, type Glob, holds, isFileGlob, type PathSet, spellGlob } from './glob.ts';
 
 // A pattern becomes an automaton over a path with a slash appended. A state is an index into its tokens.
 const STAR = 0;
@@ -91,8 +91,6 @@ function search(wanted: Glob[], unwanted: Glob[]): string | undefined | typeof G
   return undefined;
 }
 
-const fixedEnding = (glob: Glob): string => /[^*?/]*$/.exec(glob.rest)?.[0] ?? '';
-
 /** A path that both sets hold, whether or not it exists. */
 export function commonPath(a: PathSet, b: PathSet): string | undefined {
   const both = (path: string): boolean => holds(a, path) && holds(b, path);
@@ -107,8 +105,9 @@ export function commonPath(a: PathSet, b: PathSet): string | undefined {
   // A false alarm about exclusions too tangled to follow is better than a missed collision.
   if (found === GAVE_UP) return spellGlob(a.glob);
   if (found === undefined) return undefined;
-  const presentable = [found.replace(/(^|\/)(\.[^/]+)$/, '$1x$2'), found];
-  return (endA || endB ? presentable : [child(found, 'x'), found].slice(/\/x$|^x$/.test(found) ? 1 : 0)).find(both);
+  // The shortest path may be a bare `.css`, or a directory itself; a file's name makes better evidence.
+  const named = endA || endB ? found.replace(/(^|\/)(\.[^/]+)$/, '$1x$2') : child(found.replace(/(?:^|\/)x$/, ''), 'x');
+  return [named, found].find(both);
 }
 
 /** Whether `outer` holds every path that `inner` holds. */

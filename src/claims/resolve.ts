@@ -15,7 +15,7 @@ export interface Resolver {
 }
 
 /** Whether folding case could make a pattern match another word, as `*Test.java` would `Latest.java`. */
-export const caseMatters = (glob: Glob): boolean => /\p{L}[*?]|[*?]\p{L}/u.test(glob.rest);
+export const caseMatters = (glob: Glob): boolean => /[^*?/.\d_-][*?]|[*?][^*?/.\d_-]/.test(glob.rest);
 
 export function createResolver(repo: Repo): Resolver {
   const spellings = memoize((dir: string) => new Map(repo.children(dir).map((name) => [fold(name), name])));
@@ -53,7 +53,7 @@ export function createResolver(repo: Repo): Resolver {
   }
 
   function withCase(glob: Glob): Glob {
-    if (!/\p{L}/u.test(glob.rest)) return glob;
+    if (glob.rest.toUpperCase() === glob.rest.toLowerCase()) return glob;
     const loose = expand({ glob: { ...glob, nocase: true }, except: [] }, repo);
     const exact = loose.filter(matcher(glob));
     const folds = exact.length < loose.length && !(caseMatters(glob) && exact.length);

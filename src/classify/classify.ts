@@ -41,6 +41,8 @@ export function sweepEvidence({ find, symbols, sweepingCommand }: Evidence): str
   return sweepingCommand && `\`${clip(sweepingCommand, 50)}\` rewrites files chosen by pattern`;
 }
 
+const OUTRIGHT = /\b(?:all|every|each|across|throughout|everywhere|re-?write|rebuild|recreate|reimplement)\b/i;
+
 /** Structure first, wording second. */
 export function classify(evidence: Evidence): Verdict {
   const { declared, existing, created, patterns } = evidence;
@@ -48,6 +50,10 @@ export function classify(evidence: Evidence): Verdict {
   if (declared) return { op: declared, reason: 'declared with `op`', basis: 'declared' };
   const sweeps = sweepEvidence(evidence);
   if (sweeps) return structure('sweep', sweeps);
+
+  // Changing files that it names one by one is a targeted edit, unless the words say otherwise outright.
+  const plainEdit = existing.length && !created.length && !patterns.length && !OUTRIGHT.test(evidence.text);
+  if (plainEdit) return structure('targeted', 'it claims files that exist');
 
   const wording = classifyWording(evidence.text);
   const says = wording.evidence
@@ -71,7 +77,7 @@ export function classify(evidence: Evidence): Verdict {
     if (evidence.reads && !writes && !wording.evidence) return structure('read-only', 'it has `reads` but no claim');
     return wording.op === 'read-only' ? structure('targeted', 'it runs a command that writes') : guess(wording.op);
   }
-  if (wording.op === 'sweep' && (patterns.some(({ matches }) => matches !== 1) || existing.length > 2))
+  if (wording.op === 'sweep' && (patterns.some(({ matches }) => matches !== 1) || existing.length > 1))
     return guess('sweep');
   if (!existing.length && patterns.every(({ matches }) => !matches))
     return structure('authoring', 'the files that it claims are new');

@@ -46,7 +46,7 @@ function normalise(text: string): string {
       return span ? (token(span, true) ?? '') : before + (token(core, false) ?? core.toLowerCase()) + after;
     })
     .replaceAll('’', "'")
-    .replace(/^[^\p{L}\d]+/u, '')
+    .replace(/^[^a-zA-Z\d\xc0-\u1fff\u3040-\ud7af]+/, '')
     .replace(/^(?:(?:wave|phase|step|task|part) [\w.]+|red|green|tdd|optional|backend|frontend) ?[:—–-] ?/, '')
     .replace(
       /^(?:(?:please|manually|visually|carefully|first|then|also|now|quickly|independently),? |(?:you (?:will|should|must)|your (?:job|task) is to) )+/,

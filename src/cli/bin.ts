@@ -1,29 +1,36 @@
 // The executable. It starts a bundle from V8's compiled form of it, which Node 20 does not keep by itself.
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
 declare const BUILD_ID: string;
 
-const [, , command, option] = process.argv;
-const bundle = `${__dirname}/${command === 'guard' && option !== '--help' && option !== '-h' ? 'guard' : 'cli'}.cjs`;
-const cache = `${bundle}.${BUILD_ID}-${process.versions.v8}-${process.arch}.cache`;
+const [, , command = '', option] = process.argv;
+const isGuard = command === 'guard' && option !== '--help' && option !== '-h';
+const filename = `${__dirname}/${isGuard ? 'guard' : 'cli'}.cjs`;
+const kind = /^(?:guard|run|plan|compile|init|install|explain)$/.test(command) ? command : 'check';
+const cache = `${__dirname}/${kind}.${BUILD_ID}-${process.versions.v8}-${process.arch}.cache`;
 
-let cachedData: Buffer | undefined;
-try {
-  cachedData = readFileSync(cache);
-} catch {
-  // The first start under this version of Node.
-}
+const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
 // The build escapes everything outside ASCII, and wraps the bundle in a function.
-const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
-if (!cachedData || process.env.LINT_BRIEFS_WARM_CACHE) {
-  process.once('exit', () => {
-    try {
-      writeFileSync(`${cache}.${process.pid}`, script.createCachedData());
-      renameSync(`${cache}.${process.pid}`, cache);
-    } catch {
-      // A read-only installation works as well, a little slower.
-    }
-  });
+const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
+
+function saveCache(): void {
+  const draft = `${cache}.${process.pid}`;
+  try {
+    writeFileSync(draft, script.createCachedData());
+    renameSync(draft, cache);
+  } catch {
+    // A read-only installation works as well, a little slower.
+    if (existsSync(draft)) rmSync(draft);
+  }
 }
-script.runInThisContext()(require, bundle);
+
+// The cache holds only functions that have run. Now and then it takes in those of one more run.
+if (!cachedData || Math.random() < 0.05) process.once('exit', saveCache);
+else if (!isGuard && process.versions.v8.startsWith('11.3.')) {
+  // Node's own compiled modules are void once a flag has changed, so these load first.
+  for (const name of ['node:child_process', 'node:os']) process.getBuiltinModule(name);
+  // Node 20 optimises code that a check will not run again, on the core that git needs. Long work still gets there.
+  process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=2000000');
+}
+script.runInThisContext()(require, filename);

@@ -54,6 +54,5 @@ async function main(argv: string[]): Promise<number> {
 
 main(process.argv.slice(2))
   .catch(fail)
-  .then((code) => {
-    process.exitCode = code;
-  });
+  // All output is written by now, and a search that is no longer needed may still be running.
+  .then((code) => process.exit(code));

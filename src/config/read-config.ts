@@ -1,8 +1,9 @@
 import { type Problem, ToolError } from '../core/errors.ts';
 import { nearest } from '../core/nearest.ts';
-import { locate, placeIn, type Source } from '../core/source.ts';
+import { locate, type Source } from '../core/source.ts';
 import type { LintBriefsConfig } from '../generated/config.ts';
 import { validateConfig } from '../generated/validators.js';
+import { parseData } from '../manifest/own/data.ts';
 import { get, itemsOf, type Node, textOf, toPlain } from '../manifest/own/node.ts';
 import { validate } from '../manifest/own/validate.ts';
 import { type Config, DEFAULT_CONFIG } from './config.ts';
@@ -28,9 +29,8 @@ function checkValues(root: Node, ruleIds: readonly string[], problems: Problem[]
 
 /** A faulty config stops the tool: a rule that silently kept its default would mislead. */
 export async function readConfig(source: Source, ruleIds: readonly string[]): Promise<Config> {
-  const { parseYaml } = await import('../manifest/own/yaml.ts');
   const problems: Problem[] = [];
-  const root = parseYaml(placeIn(source, 0, source.text.length), problems, source.file.endsWith('.json'));
+  const root = await parseData(source, source.file.endsWith('.json'), problems);
   const plain = (root ? toPlain(root, ['skip']) : {}) as LintBriefsConfig;
   if (root) {
     problems.push(...validate(root, plain, validateConfig));

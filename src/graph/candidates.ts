@@ -1,47 +1,70 @@
 // Cheap supersets that decide which files are worth parsing. They may see too much, in comments and strings,
 // and never too little; the parser has the last word.
 
-const GAP = String.raw`\s*(?:(?:/\*[^*]*\*+(?:[^/*][^*]*\*+)*/|//[^\n]*\n)\s*)*`;
-const QUOTED = String.raw`(?:'([^'\n]+)'|"([^"\n]+)"|\x60([^\x60\n]+)\x60)`;
+const GAP = String.raw`\s*(?:(?:/\*[^]{0,400}?\*/|//[^\n]*\n)\s*){0,8}`;
+const QUOTED = String.raw`(['"\x60])([^'"\x60\n]{1,400})\1`;
 const SPECIFIER = new RegExp(
-  String.raw`(?:from|import|require|[mM]ock|Actual|[mM]odule)(?:<[^\n(]{1,200}(?:\([^\n()]*\)[^\n(]{0,80})?>)?${GAP}(?:\(${GAP})?${QUOTED}`,
+  String.raw`(?:from|import|require|[mM]ock|Actual|[mM]odule)(?:<[^\n]{1,200}?>)?${GAP}(?:\(${GAP})?${QUOTED}`,
   'g',
 );
-const EXPORT_FROM = new RegExp(
-  String.raw`export${GAP}(?:type${GAP})?(?:\*[^;{}]{0,200}?|\{[^}]*\}${GAP})from${GAP}${QUOTED}`,
-  'g',
-);
-const EXPORT_LOCAL = /export\s*(?:(?:type\s*)?\{([^}]*)\}(?!\s*from)|(?:default\s|=)\s*([\w$]+)\s*(?:;|$))/gm;
+const EXPORT = /export\s*(?:type\s*)?(?:\*|\{([^}]*)\}(\s*from)?|(?:default\s|=)\s*([\w$]+)\s*(?:;|$))/gm;
 
-const quoted = (match: RegExpMatchArray): string => (match[1] ?? match[2] ?? match[3]) as string;
-
-export interface Candidates {
-  specifiers: string[];
-  /** The offset past which nothing is imported. */
+/** Text that looks like an import. */
+export interface Candidate {
+  specifier: string;
+  start: number;
   end: number;
 }
 
-export function possibleImports(text: string): Candidates {
-  const specifiers: string[] = [];
-  let end = 0;
+export function possibleImports(text: string): Candidate[] {
+  const found: Candidate[] = [];
   SPECIFIER.lastIndex = 0;
   for (let match = SPECIFIER.exec(text); match; match = SPECIFIER.exec(text)) {
-    specifiers.push(quoted(match));
-    end = SPECIFIER.lastIndex;
+    found.push({ specifier: match[2] as string, start: match.index, end: SPECIFIER.lastIndex });
     // A quote in a comment can pair up with the one that opens a real specifier.
     SPECIFIER.lastIndex = match.index + 4;
   }
-  return { specifiers, end };
+  return found;
+}
+
+/** The statement that ends in a candidate, up to its `from`, if it is an ordinary one. */
+function clauseOf(text: string, { start }: Candidate): string | undefined {
+  if (!text.startsWith('from', start)) return undefined;
+  const close = text.lastIndexOf('}', start);
+  const open = /^\}\s*$/.test(text.slice(close, start)) ? text.lastIndexOf('{', close) : start;
+  const clause = text.slice(text.lastIndexOf('\n', open) + 1, start);
+  return /^\s*(?:import|export)\b/.test(clause) ? clause : undefined;
+}
+
+const wordsIn = (text: string): string[] => text.match(/[\w$\x80-\uffff]+/g) ?? [];
+
+/** Every name that a candidate may import; undefined if only a parse can tell. */
+export function possibleNames(text: string, candidate: Candidate): string[] | undefined {
+  const clause = clauseOf(text, candidate);
+  return clause === undefined || /[*'"]/.test(clause) ? undefined : ['default', ...wordsIn(clause)];
 }
 
 /** The specifiers whose exports a module may pass on as its own. */
 export function possibleReexports(text: string): string[] {
-  const exportedNames = [...text.matchAll(EXPORT_LOCAL)].flatMap((m) => (m[1] ?? m[2] ?? '').match(/[\w$]+/g) ?? []);
-  const commonJs = /\bexports\s*[.=,]/.test(text) && text.includes('require');
-  if (commonJs || exportedNames.length) {
-    const { specifiers, end } = possibleImports(text);
-    const imported = new Set(text.slice(0, end).match(/[\w$]+/g));
-    if (commonJs || exportedNames.some((name) => imported.has(name))) return specifiers;
-  }
-  return [...text.matchAll(EXPORT_FROM)].map(quoted);
+  const exports = [...text.matchAll(EXPORT)];
+  const commonJs = text.includes('require') && /\bexports\s*[.=,]/.test(text);
+  if (!exports.length && !commonJs) return [];
+  const exported = new Set(exports.flatMap(([, names, from, name]) => (from ? [] : wordsIn(names ?? name ?? ''))));
+  return possibleImports(text)
+    .filter((candidate) => {
+      const clause = commonJs ? undefined : clauseOf(text, candidate);
+      return clause === undefined || clause.includes('export') || wordsIn(clause).some((word) => exported.has(word));
+    })
+    .map(({ specifier }) => specifier);
+}
+
+/** Whether a module plainly exports a value of this name, as in `export const name`. */
+export function plainlyExports(text: string, name: string): boolean {
+  if (name === 'default')
+    return text.includes('\nexport default ') && !/\nexport default (?:interface |[\w$]+\s*(?:;|\n|$))/.test(text);
+  return ['const', 'function', 'async function', 'class', 'let', 'enum', 'abstract class'].some((keyword) => {
+    const declaration = `\nexport ${keyword} ${name}`;
+    const at = text.indexOf(declaration);
+    return at >= 0 && /[\s(<:=]/.test(text.charAt(at + declaration.length));
+  });
 }

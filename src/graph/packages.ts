@@ -1,5 +1,5 @@
 import { patternMatcher } from '../claims/glob.ts';
-import { memoize, once } from '../core/collections.ts';
+import { groupBy, memoize, once } from '../core/collections.ts';
 import { below, child, dirOf, nameOf } from '../core/paths.ts';
 import type { Repo } from '../repo/repo.ts';
 
@@ -28,14 +28,18 @@ export interface Packages {
 
 export type ReportFault = (file: string, reason: string, offset?: number) => void;
 
-export async function findPackages(
-  repo: Repo,
-  fault: ReportFault,
-  join: (dir: string, path: string) => string,
-): Promise<Packages> {
-  const manifests = repo.files.filter((file) => file.endsWith('package.json') || file.endsWith('pnpm-workspace.yaml'));
-  const yaml = manifests.some((file) => file.endsWith('.yaml')) ? await import('yaml') : undefined;
-  const packageDirs = new Set(manifests.filter((file) => nameOf(file) === 'package.json').map(dirOf));
+/** The `packages` list of pnpm-workspace.yaml. Loading a YAML parser for it would take a tenth of the whole check. */
+function pnpmPackages(text: string): string[] {
+  const block = /^\ufeff?["']?packages["']?:((?:.*\r?\n?)(?:(?:[-\s#\]].*)?\r?\n?)*)/m.exec(text)?.[1] ?? '';
+  return [...block.matchAll(/#.*|'([^']+)'|"([^"]+)"|([^\s,[\]-][^\s,\]]*)/g)].flatMap(
+    (item) => item[1] ?? item[2] ?? item[3] ?? [],
+  );
+}
+
+export function findPackages(repo: Repo, fault: ReportFault, join: (dir: string, path: string) => string): Packages {
+  const packageDirs = new Set(
+    repo.files.filter((file) => file.endsWith('/package.json') || file === 'package.json').map(dirOf),
+  );
 
   function parsed<Value>(file: string, parse: (text: string) => Value): Value | undefined {
     try {
@@ -56,7 +60,7 @@ export async function findPackages(
 
   function memberPatterns(dir: string): unknown {
     const pnpm = child(dir, 'pnpm-workspace.yaml');
-    const listed = repo.kind(pnpm) && parsed(pnpm, (text) => yaml?.parse(text, { logLevel: 'error' }))?.packages;
+    const listed = repo.kind(pnpm) && pnpmPackages(repo.read(pnpm) ?? '');
     const declared = packageAt(dir)?.json.workspaces;
     return listed || (Array.isArray(declared) ? declared : declared?.packages);
   }
@@ -70,8 +74,21 @@ export async function findPackages(
       const path = `${below(root, dir)}/package.json`;
       return dir.startsWith(root) && included(path) && !excluded(path);
     });
-    const byName = once(() => new Map(members.map((dir) => [packageAt(dir)?.json.name, packageAt(dir)])));
-    return (name) => byName().get(name);
+    // Most packages lie in a directory of their name, which saves reading hundreds of others.
+    const byDirectory = groupBy(members, nameOf);
+    const mayBe = (name: string): string[] => {
+      const quoted = JSON.stringify(name);
+      return declaredNames().flatMap(([dir, names]) => (names.includes(quoted) ? dir : []));
+    };
+    const declaredNames = once(() =>
+      members.map((dir): [string, string[]] => [
+        dir,
+        repo.read(child(dir, 'package.json'))?.match(/(?<="name"\s*:\s*)"[^"]*"/g) ?? [],
+      ]),
+    );
+    const among = (dirs: string[], name: string): Package | undefined =>
+      dirs.map(packageAt).find((found) => found?.json.name === name);
+    return memoize((name) => among(byDirectory.get(nameOf(name)) ?? [], name) ?? among(mayBe(name), name));
   }
 
   const siblingsOf: (dir: string) => (name: string) => Package | undefined = memoize((dir) => {

@@ -1,21 +1,20 @@
-import { type EcmaScriptModule, type ParserOptions, parseSync } from 'oxc-parser';
+import type { EcmaScriptModule, ParserOptions, Program } from 'oxc-parser';
+import { parseSync } from 'oxc-parser/src-js/bindings';
+import { once } from '../core/collections.ts';
 import { escapeRegExp } from '../core/quote.ts';
 import { addCalls } from './calls.ts';
+import type { Candidate } from './candidates.ts';
 import { type Export, type Module, scriptOf } from './module.ts';
 
 /** The parser recurses on the native stack, and an overflow there would kill the process. */
 const DEEPEST = 1000;
-const HAS_CALLS =
-  /\b(?:require|import)\s*\(|\b(?:vi|vitest|jest|mock)\s*\.\s*(?:\w*[mM]ock|\w+Actual|\w*[mM]odule)\b|\bexports\s*[.=]/;
 
 function tooDeep(text: string): boolean {
   if (text.length <= DEEPEST) return false;
   let depth = 0;
-  for (let at = 0; at < text.length; at += 1) {
-    const code = text.charCodeAt(at);
-    if (code === 40 || code === 91 || code === 123) {
-      if (++depth > DEEPEST) return true;
-    } else if ((code === 41 || code === 93 || code === 125) && depth) depth -= 1;
+  for (const bracket of text.replace(/[^()[\]{}]+/g, '').replace(/\(\)|\[\]|\{\}/g, '')) {
+    depth = '([{'.includes(bracket) ? depth + 1 : Math.max(0, depth - 1);
+    if (depth > DEEPEST) return true;
   }
   return false;
 }
@@ -76,10 +75,20 @@ export function membersUsed(namespace: string, text: string): string[] {
   return [...new Set(members)];
 }
 
-/** Parses a file, or only its first `length` characters when no import can follow them. */
-export function parseModule(path: string, text: string, length = text.length): Module {
+/** How much of a file has to be understood. */
+export interface Extent {
+  /** Its `require`, `import()` and mock calls matter. By default they do only in a CommonJS module. */
+  calls?: boolean;
+  /** Nothing after this import matters. */
+  upTo?: Candidate;
+}
+
+export function parseModule(path: string, text: string, { calls, upTo }: Extent = {}): Module {
   const script = scriptOf(path, text);
-  const code = script.slice(0, length);
+  // A call that is cut off after its first argument is closed again.
+  const code = upTo
+    ? script.slice(0, upTo.end) + (script.slice(upTo.start, upTo.end).includes('(') ? ')' : '')
+    : script;
   if (tooDeep(code)) {
     const fault = { reason: `its brackets nest more than ${DEEPEST} deep`, offset: 0 };
     return { imports: [], exports: new Map(), stars: [], fault };
@@ -87,13 +96,14 @@ export function parseModule(path: string, text: string, length = text.length): M
   const sourceType = /\.c[jt]s$/.test(path) ? 'commonjs' : 'unambiguous';
   const result = parseSync(path, code, { lang: languageOf(path, text), sourceType, preserveParens: false });
   const error = result.errors.find(({ severity }) => severity === 'Error');
-  if (error && code.length < script.length) return parseModule(path, text);
+  if (error && upTo) return parseModule(path, text, { calls });
 
   const module = fromRecord(result.module, script);
-  // Building the syntax tree costs more than the parse, and the module record has everything but calls.
-  if (HAS_CALLS.test(code)) addCalls(result.program, module, (name) => membersUsed(name, script));
+  // Reading the syntax tree costs more than the parse, and the module record has everything but calls.
+  const program = once((): Program => JSON.parse(result.program).node);
+  if (calls ?? (!module.exports.size && /\bexports\s*[.=]/.test(code)))
+    addCalls(program(), module, (name) => membersUsed(name, script));
   // The parser recovers from some errors, and gives up with an empty program on the others.
-  if (error && !result.program.body.length)
-    module.fault = { reason: error.message, offset: error.labels[0]?.start ?? 0 };
+  if (error && !program().body.length) module.fault = { reason: error.message, offset: error.labels[0]?.start ?? 0 };
   return module;
 }

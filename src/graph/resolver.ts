@@ -3,7 +3,7 @@ import { memoize } from '../core/collections.ts';
 import { below, child, dirOf, isWithin, nameOf } from '../core/paths.ts';
 import type { Repo } from '../repo/repo.ts';
 import { findPackages, type Package, type ReportFault } from './packages.ts';
-import { aliasTargets, findProjects, optionDir } from './tsconfig.ts';
+import { aliasTargets, CONFIG_NAMES, findProjects, optionDir } from './tsconfig.ts';
 
 /** The repository file that a specifier in a file leads to. */
 export type Resolve = (specifier: string, from: string) => string | undefined;
@@ -16,11 +16,13 @@ const SOURCE_OF: Record<string, string[]> = {
   '.cjs': ['.cts', '.cjs', '.d.cts'],
 };
 const CONDITIONS = [
-  ['source', 'development', 'node', 'import'],
+  ['source', 'node', 'import'],
+  ['development', 'import'],
   ['node', 'require'],
   ['types', 'import'],
   ['browser', 'module', 'svelte', 'solid', 'import'],
 ];
+const SCOPE_FILES = ['package.json', ...CONFIG_NAMES];
 const OUTPUT_DIR = /^(?:dist|build|out|lib|esm?|cjs|umd)(?:[-_.][\w-]+)?$/;
 const BUILT_EXTENSION = /(?:\.(?:d|esm?|cjs|umd|min|modern|development|production))*\.[cm]?[jt]sx?$/;
 
@@ -64,12 +66,8 @@ function splitBare(specifier: string): [name: string, subpath: string] {
 }
 
 /** Resolves over the git file list, so it needs no `node_modules` and no build. `planned` tells files about to be created. */
-export async function createResolver(
-  repo: Repo,
-  planned: (path: string) => boolean,
-  fault: ReportFault,
-): Promise<Resolve> {
-  const packages = await findPackages(repo, fault, join);
+export function createResolver(repo: Repo, planned: (path: string) => boolean, fault: ReportFault): Resolve {
+  const packages = findPackages(repo, fault, join);
   const projectsOf = findProjects(repo, {
     fault,
     join,
@@ -191,6 +189,10 @@ export async function createResolver(
     );
   }
 
+  /** Directories between two configs resolve bare specifiers alike. */
+  const scopeOf: (dir: string) => string = memoize((dir) =>
+    !dir || SCOPE_FILES.some((name) => files.has(`${dir}/${name}`)) ? dir : scopeOf(dirOf(dir)),
+  );
   const inDirectory = memoize((dir: string) =>
     memoize((specifier: string): string | undefined => {
       const request = specifier.replace(/\?.*/, '');
@@ -204,5 +206,5 @@ export async function createResolver(
       return found && links.has(found) ? repo.real(found) : found;
     }),
   );
-  return (specifier, from) => inDirectory(dirOf(from))(specifier);
+  return (specifier, from) => inDirectory(specifier[0] === '.' ? dirOf(from) : scopeOf(dirOf(from)))(specifier);
 }

@@ -1,7 +1,8 @@
 import { nameOf } from '../core/paths.ts';
 import { escapeRegExp } from '../core/quote.ts';
 import type { Repo } from '../repo/repo.ts';
-import type { Focus, Graph } from './graph.ts';
+import type { Focus } from './focus.ts';
+import type { Graph } from './graph.ts';
 import { isScript, scriptOf } from './module.ts';
 
 /** The files that refer to an export; undefined if the file has no such export. */

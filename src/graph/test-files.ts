@@ -11,12 +11,13 @@ const TEST_NAMES = [
   /^(.+?)(?:Tests?|IT|Spec)\.(?:java|kt|scala|cs|php|swift)$/,
   /^Test([A-Z].*)\.java$/,
 ];
-const MAY_BE_TEST = /test|spec|e2e|\.cy\.|IT\./i;
+const MAY_BE_TEST = /(?:[tT]est|[sS]pec|[._-]e2e\.|\.cy\.|IT\.)(?!.*\.(?:snap|json|md|html|css|png)$)/;
 const IN_TEST_DIR = /(?:^|\/)(?:__tests__|tests?|specs?)\/(?:.*\/)?[^/]+(?<!\.d)\.(?:[cm]?[jt]sx?|rs)$/;
 const SUPPORT =
   /(?:^|\/)(?:__tests__|tests?|specs?)\/(?:.*\/)?_*(?:fixtures?|mocks?|helpers?|support|setup\w*|common|snapshots|(?:test-?)?utils?(?=\.)|[\w-]+\.config)_*[/.]/i;
 /** Directories that a mirrored layout has on one side only. */
-const LAYOUT_DIRS = /^(?:__tests__|tests?|specs?|unit|integration|e2e|src|source|lib|app|main|java|kotlin|scala)$/;
+const LAYOUT_DIRS =
+  /\/(?:__tests__|tests?|specs?|unit|integration|e2e|src|source|lib|app|main|java|kotlin|scala)(?=\/|$)/g;
 const FAMILIES: [RegExp, string][] = [
   [/^(?:[cm]?[jt]sx?|vue|svelte|astro)$/, 'js'],
   [/^(?:java|kt|scala)$/, 'jvm'],
@@ -27,7 +28,7 @@ const FAMILIES: [RegExp, string][] = [
 export interface TestFiles {
   all: string[];
   isTest(path: string): boolean;
-  /** Whether a test has the name of one of these files, wherever they lie. */
+  /** Whether a test could be named after one of these files. */
   namedLike(files: Iterable<string>): (test: string) => boolean;
   /** The source that a test is named after. `imports` settles a name that its place does not. */
   namesake(test: string, imports: (source: string) => boolean): string | undefined;
@@ -47,11 +48,11 @@ const familyOf = memoize(
 const family = (path: string): string => familyOf(path.slice(path.lastIndexOf('.') + 1));
 const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]*$/, '');
 const isIndex = (path: string): boolean => /^(?:index|mod|__init__)$/.test(stemOf(path));
-const layoutFree = (dir: string): string =>
-  dir
-    .split('/')
-    .filter((segment) => !LAYOUT_DIRS.test(segment))
-    .join('/');
+const layoutFree = (dir: string): string => `/${dir}`.replace(LAYOUT_DIRS, '').slice(1);
+
+/** The directory above a test's `tests` directory. */
+const projectOf = (test: string): string | undefined =>
+  /^(.*?)\/?(?<![^/])(?:src\/)?(?:__tests__|tests?|specs?)\//.exec(test)?.[1];
 
 /** `a.integration.test.ts` is named after `a.integration.ts`, or else after `a.ts`. */
 function namesOf(test: string): string[] {
@@ -90,7 +91,7 @@ export function findTestFiles(repo: Repo, planned: string[], extraPatterns: stri
     const imported = (mirrored.length ? mirrored : candidates).find(imports);
     if (imported || mirrored.length) return imported ?? mirrored[0];
 
-    const project = /^(.*?)\/?(?<![^/])(?:src\/)?(?:__tests__|tests?|specs?)\//.exec(test)?.[1];
+    const project = projectOf(test);
     const inProject =
       project === undefined || /^(?:index|main)$/.test(name)
         ? []
@@ -109,8 +110,14 @@ export function findTestFiles(repo: Repo, planned: string[], extraPatterns: stri
     all: repo.files.filter(isTest),
     isTest,
     namedLike(files) {
-      const names = new Set([...files].flatMap(sourceNames));
-      return (test) => namesOf(test).some((name) => names.has(name));
+      const byName = groupBy(
+        [...files].flatMap((file) => sourceNames(file).map((name) => ({ name, file }))),
+        ({ name }) => name,
+      );
+      // A name that every package has, such as `index`, says nothing across packages.
+      const near = (file: string, test: string): boolean =>
+        isWithin(projectOf(test) ?? dirOf(test), file) || layoutFree(dirOf(file)).startsWith(layoutFree(dirOf(test)));
+      return (test) => namesOf(test).some((name) => byName.get(name)?.some(({ file }) => near(file, test)));
     },
     namesake(test, imports) {
       for (const name of namesOf(test)) {

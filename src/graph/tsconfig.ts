@@ -24,7 +24,7 @@ interface Tools {
   inPackage(specifier: string, dir: string): string | undefined;
 }
 
-const NAMES = ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json'];
+export const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json'];
 
 /** Returns, for a directory, the projects that may compile its files, the likeliest first. */
 export function findProjects(repo: Repo, { fault, join, inPackage }: Tools): (dir: string) => Project[] {
@@ -38,7 +38,8 @@ export function findProjects(repo: Repo, { fault, join, inPackage }: Tools): (di
     const dir = dirOf(file);
     const errors: ParseError[] = [];
     const text = (repo.read(file) ?? '').replace(/^\ufeff/, '');
-    const json = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+    const matters = /"(?:extends|paths|baseUrl|outDir|references)"/.test(text);
+    const json = (matters && parse(text, errors, { allowTrailingComma: true })) || {};
     if (errors[0]) fault(file, printParseErrorCode(errors[0].error), errors[0].offset);
 
     const project: Project = { dir, references: [] };
@@ -60,7 +61,7 @@ export function findProjects(repo: Repo, { fault, join, inPackage }: Tools): (di
   });
 
   const projectsOf: (dir: string) => Project[] = memoize((dir) => {
-    const file = NAMES.map((name) => child(dir, name)).find((path) => repo.kind(path) === 'file');
+    const file = CONFIG_NAMES.map((name) => child(dir, name)).find((path) => repo.kind(path) === 'file');
     const outer = (): Project[] => (dir ? projectsOf(dirOf(dir)) : []);
     if (!file) return outer();
     const own = load(file);

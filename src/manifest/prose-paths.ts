@@ -62,7 +62,10 @@ export function asPath(word: string, listed: boolean): string | undefined {
   )
     .replace(/\\([_*[\]])/g, word.includes('/') ? '$1' : '$&')
     .replaceAll('\\', '/');
-  if (!/[\p{L}*]/u.test(path) || /^\w+:\/\/|^[@~$-]|^www\.|[=&"]|\s\S*\s|\(\)|\.{3}(?!\w+\])|…|^\/+$|^\*+$/.test(path))
+  if (
+    !/[A-Za-z\xc0-\uffff*]/.test(path) ||
+    /^\w+:\/\/|^[@~$-]|^www\.|[=&"]|\s\S*\s|\(\)|\.{3}(?!\w+\])|…|^\/+$|^\*+$/.test(path)
+  )
     return undefined;
   const name = nameOf(path);
   const extension = /\.([a-z\d]+)$/.exec(name)?.[1] ?? '';

@@ -19,7 +19,7 @@ export async function addGraphFacts(
   const claims = plan.agents.flatMap((agent) => agent.writes).filter((claim) => !isSweep(claim));
   const named = new Set(claims.filter(({ glob }) => isFileGlob(glob)).map(({ glob }) => glob.base));
   const patterns = claims.filter(({ glob }) => !isFileGlob(glob));
-  const graph = await createGraph(repo, (path) => named.has(path) || patterns.some((claim) => holds(claim, path)));
+  const graph = createGraph(repo, (path) => named.has(path) || patterns.some((claim) => holds(claim, path)));
 
   await claimSymbols(plan, reader, graph, repo);
   const needsTests = plan.agents.some((agent) => agent.writes.some(bringsTests));

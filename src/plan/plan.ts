@@ -5,7 +5,7 @@ import type { Refusal } from '../commands/judge.ts';
 import type { Config } from '../config/config.ts';
 import type { Problem } from '../core/errors.ts';
 import type { Place, Text } from '../core/source.ts';
-import type { UnreadFile } from '../graph/graph.ts';
+import type { UnreadFile } from '../graph/modules.ts';
 import type { Agent, Isolation, Manifest, Op } from '../manifest/model.ts';
 import type { Order } from './order.ts';
 

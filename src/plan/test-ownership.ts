@@ -39,7 +39,7 @@ export function findCoveredTests(plan: Draft, testFiles: TestFiles, graph: Graph
     if (!links.length && !namedLikeSource(path)) return [];
     const namesake = testFiles.namesake(
       path,
-      (source) => links.some(({ target }) => target === source) || graph.mayImport(path, source),
+      (source) => links.some(({ target }) => target === source) || graph.mentions(path).includes(source),
     );
     const coversOf = (source: string, at?: Cover['at']): Cover[] =>
       claimsOn(source).map((claim) => ({ agent: agentOf(claim), source, claim, at }));

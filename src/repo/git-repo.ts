@@ -1,4 +1,5 @@
 import { lstatSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { memoize } from '../core/collections.ts';
 import { child } from '../core/paths.ts';
@@ -11,6 +12,7 @@ import type { Repo } from './repo.ts';
 
 interface Listing {
   files: string[];
+  untracked: string[];
   links: string[];
   submodules: string[];
 }
@@ -47,6 +49,7 @@ async function listTree(root: string, dir: string, staged: boolean, into: Listin
     // A trailing slash marks another repository's checkout.
     if (name.endsWith('/')) continue;
     into.files.push(child(dir, name));
+    into.untracked.push(child(dir, name));
     if (lstatSync(`${cwd}/${name}`, { throwIfNoEntry: false })?.isSymbolicLink()) into.links.push(child(dir, name));
   }
   const checkedOut = submodules.filter((path) => statOf(`${root}/${path}/.git`));
@@ -55,18 +58,23 @@ async function listTree(root: string, dir: string, staged: boolean, into: Listin
 }
 
 async function searchIn(root: string, dir: string, text: string, staged: boolean): Promise<string[]> {
-  // git grep takes each line of a pattern as an alternative.
-  const line = text.split(/\r?\n/).reduce((longest, next) => (next.length > longest.length ? next : longest));
-  const args = ['grep', '-lzIF', '--no-color', '--no-recurse-submodules', staged ? '--cached' : '--untracked'];
+  const args = [
+    'grep',
+    '-lzIF',
+    '--no-color',
+    `--threads=${Math.max(1, availableParallelism() - 1)}`,
+    '--no-recurse-submodules',
+    ...(staged ? ['--cached'] : []),
+  ];
   const options = { ...(staged ? stagedIndex() : {}), accept: [1] };
-  const found = await gitAsync(child(root, dir), [...args, '-e', line.slice(0, 4096)], options);
+  const found = await gitAsync(child(root, dir), [...args, '-e', text], options);
   return records(found).map((path) => child(dir, path));
 }
 
 /** Opens the repository that holds `cwd`: its working tree, or with `staged` its index. */
 export async function openRepo(cwd: string = process.cwd(), { staged = false } = {}): Promise<Repo> {
   const { root } = requireCheckout(cwd);
-  const listing: Listing = { files: [], links: [], submodules: [] };
+  const listing: Listing = { files: [], untracked: [], links: [], submodules: [] };
   await listTree(root, '', staged, listing);
   const view = liveView(root);
   const unstaged = new Set(staged ? records(git(root, ['ls-files', '-z', '--modified'], stagedIndex())) : []);
@@ -78,7 +86,14 @@ export async function openRepo(cwd: string = process.cwd(), { staged = false } =
     read: (path) => (unstaged.has(path) ? readStaged(root, path) : view.read(path)),
     search: memoize(async (text: string) => {
       const dirs = ['', ...listing.submodules];
-      return (await Promise.all(dirs.map((dir) => searchIn(root, dir, text, staged && !dir)))).flat();
+      // git grep takes each line of a pattern as an alternative.
+      const line = text
+        .split(/\r?\n/)
+        .reduce((longest, next) => (next.length > longest.length ? next : longest))
+        .slice(0, 4096);
+      const tracked = await Promise.all(dirs.map((dir) => searchIn(root, dir, line, staged && !dir)));
+      // Its --untracked would walk the tree again, and skip tracked files that match an ignore rule.
+      return [...tracked.flat(), ...listing.untracked.filter((path) => view.read(path)?.includes(line))];
     }),
     history: gitHistory(root),
   };

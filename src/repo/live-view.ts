@@ -7,6 +7,8 @@ import { realPath, statOf } from './checkout.ts';
 import { git, records, tryGit } from './git.ts';
 import type { RepoView } from './repo.ts';
 
+const AS_TEXT = { encoding: 'utf8' } as const;
+
 /** A checkout as it is on the disk now. Asks git only what a `stat` cannot tell. */
 export function liveView(root: string): RepoView {
   return {
@@ -21,8 +23,8 @@ export function liveView(root: string): RepoView {
     }),
     read(path) {
       try {
-        const bytes = readFileSync(`${root}/${path}`);
-        return bytes.length > LIMITS.sourceBytes ? undefined : bytes.toString();
+        const text = readFileSync(`${root}/${path}`, AS_TEXT);
+        return text.length > LIMITS.sourceBytes ? undefined : text;
       } catch {
         return undefined;
       }

@@ -38,7 +38,7 @@ export function formatText(
   sources: readonly Source[],
   { style = PLAIN, showFile = String }: TextOptions = {},
 ): string {
-  const linesOf = memoize((file: string) => sources.find((source) => source.file === file)?.text.split(/\r?\n/) ?? []);
+  const linesOf = memoize((file: string) => sources.find((source) => source.file === file)?.text.split('\n') ?? []);
   return findings
     .map(({ rule, severity, message, help, location, related }) => {
       const tint = severity === 'error' ? style.red : style.yellow;
@@ -46,7 +46,7 @@ export function formatText(
       const gutter = ' '.repeat(String(Math.max(location.line, ...others.map(({ line }) => line))).length);
       const position = ({ file, line, column }: Location): string => `${visible(showFile(file))}:${line}:${column}`;
       function snippet(place: Location, mark: string, paint: Paint, label = ''): string[] {
-        const line = linesOf(place.file)[place.line - 1];
+        const line = linesOf(place.file)[place.line - 1]?.trimEnd();
         if (!line?.trim()) return label ? [`${gutter} ${style.blue('|')} ${paint(visible(label))}`] : [];
         const [text, offset, width] = excerpt(line, place);
         return [

@@ -4,6 +4,7 @@ import { nearest } from '../../core/nearest.ts';
 import { BULLET, type Line, lineEnd } from '../../core/outline.ts';
 import { placeIn, type Source, type Text } from '../../core/source.ts';
 import { AGENT_KEYS } from '../../generated/validators.js';
+import { repeatedKey, tooDeep } from './data-faults.ts';
 import { commandValues, leavesOf, listValues, wholeValue } from './markdown-values.ts';
 import { type Entry, itemsOf, type Node, type TextNode, textNode } from './node.ts';
 import { suggestKey } from './validate.ts';
@@ -103,8 +104,7 @@ export function readKeys(source: Source, lines: Line[], problems: Problem[]): { 
     (line) => line.kind === 'text' && line.text.length > LIMITS.nesting && TOO_DEEP.test(line.text),
   );
   if (deep) {
-    const at = placeIn(source, deep.start);
-    problems.push({ message: `Nesting is deeper than ${LIMITS.nesting} levels.`, help: 'Flatten it.', at });
+    problems.push(tooDeep(placeIn(source, deep.start)));
     return { entries: [], prose: lines };
   }
   const entries = new Map<string, Entry>();
@@ -125,7 +125,7 @@ export function readKeys(source: Source, lines: Line[], problems: Problem[]): { 
         entries.set(name, { key: item.key, value: value ?? (isKnown(item) ? undefined : textNode('', item.key.at)) });
       else if (earlier.kind === 'list' && LIST_KEYS.has(name))
         for (const more of itemsOf(value)) earlier.items.push(more);
-      else problems.push({ message: `The key \`${name}\` is given twice.`, help: 'Keep one.', at: item.key.at });
+      else problems.push(repeatedKey(item.key));
     }
   }
   return { entries: [...entries.values()], prose };

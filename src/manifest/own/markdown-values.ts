@@ -121,7 +121,7 @@ export function listValues(leaf: Leaf, paths: boolean): TextNode[] {
       .replace(/\s[—–-]\s.*/s, '')
       .split(paths ? /[,;](?![^{]*\})|\n/ : /[,;\n]|\sand\s/)
       .map((piece) => bareValue(piece))
-      .filter((value) => value && (!leaf.spans.length || /^(?!and$|or$)[^\s]*[\p{L}\p{N}*][^\s]*$/u.test(value)))
+      .filter((value) => value && (!leaf.spans.length || /^(?!and$|or$)[^\s]*[\w\xc0-\uffff*][^\s]*$/.test(value)))
       .filter((value) => !leaf.spans.length || !paths || /[./*\\]/.test(value))
       .map((value) => textNode(value, narrow(gap.at, value)));
     const span = leaf.spans[n];
@@ -134,7 +134,7 @@ function bareValue(piece: string): string {
   const trimmed = piece
     .trim()
     .replace(/^and\s+/, '')
-    .replace(/(?<=[\p{L}\p{N}/])\.$/u, '');
+    .replace(/(?<=[\w\xc0-\uffff/])\.$/, '');
   const linked = /^\[[^\]]*\]\(([^)\s]+)\)$/.exec(trimmed)?.[1] ?? trimmed;
   const unbracketed = linked.replace(/^\[(?![^\]]*\][^,])|(?<!\[[^\]]+)\]$/g, '').replace(/^\[(.*)\]$/, '$1');
   const value = unquote(unbracketed).replace(/^\*\*([^*/][^*]*)\*\*$/, (all, inner: string) =>

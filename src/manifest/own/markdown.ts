@@ -9,7 +9,7 @@ interface Section {
   lines: Line[];
 }
 
-const AGENT_TITLE = /^[^\p{L}\p{N}]*agent[\s*_]*[:：](.*)$/iu;
+const AGENT_TITLE = /^[\W_]*agent[\s*_]*[:：](.*)$/i;
 const TASK_TITLE = /^[*_]*task\b[\s\d.]*[*_]*(?:[:：—–-][*_]*\s*(.*))?$/i;
 
 const agentId = (line: Line): string | undefined =>

@@ -1,7 +1,7 @@
 import type { Problem } from '../../core/errors.ts';
 import { fold } from '../../core/paths.ts';
 import { code } from '../../core/quote.ts';
-import { locate, placeIn, type Source, type Text } from '../../core/source.ts';
+import { locate, type Source, type Text } from '../../core/source.ts';
 import { clip } from '../../core/words.ts';
 import { validateManifest } from '../../generated/validators.js';
 import {
@@ -15,6 +15,7 @@ import {
   type Task,
   type Work,
 } from '../model.ts';
+import { parseData } from './data.ts';
 import { get, itemsOf, type MapNode, type Node, textNode, textOf, textsOf, toPlain } from './node.ts';
 import { validate } from './validate.ts';
 
@@ -27,7 +28,7 @@ export async function readOwn(source: Source, format: OwnFormat): Promise<Manife
   const root =
     format === 'markdown'
       ? await (await import('./markdown.ts')).parseMarkdown(source, problems)
-      : (await import('./yaml.ts')).parseYaml(placeIn(source, 0, source.text.length), problems, format === 'json');
+      : await parseData(source, format === 'json', problems);
   if (!root) return manifest;
   foldCase(root);
   for (const problem of validate(root, toPlain(root, ['wave']), validateManifest)) problems.push(problem);
@@ -121,8 +122,11 @@ function toAgent(node: Node): Agent | undefined {
   };
 }
 
-const SAFE_ID =
-  /^(?!.*\.\.|.*\.(?:lock)?$|(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))[\p{L}\p{N}_][\p{L}\p{M}\p{N}._-]{0,63}$/iu;
+const SAFE_ID = /^(?!.*\.\.|.*\.(?:lock)?$|(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w[\w.-]{0,63}$/i;
+
+// A Unicode class takes milliseconds to compile, so only an id that needs one meets it.
+const isSafeId = (id: string): boolean =>
+  SAFE_ID.test(id) || SAFE_ID.test(id.replace(/[\p{L}\p{M}\p{N}]/gu, (letter) => (letter > '~' ? 'x' : letter)));
 
 /** What the schema cannot say well. */
 function checkAgents(agents: Agent[], problems: Problem[]): void {
@@ -131,7 +135,7 @@ function checkAgents(agents: Agent[], problems: Problem[]): void {
     const name = code(clip(id.value) || ' ');
     const report = (message: string, help: string, at = id.at): number => problems.push({ message, help, at });
     const earlier = seen.get(fold(id.value));
-    if (!SAFE_ID.test(id.value)) {
+    if (!isSafeId(id.value)) {
       report(`${name} cannot be a file and branch name.`, 'Use up to 64 letters, digits, `.`, `_` and `-` for an id.');
     } else if (fold(id.value) === DISPATCHER) {
       report(

@@ -3,30 +3,33 @@ import type { Problem } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { type Place, placeIn, textAt } from '../../core/source.ts';
 import { clip } from '../../core/words.ts';
+import { nestingProblem, repeatedKey, tooDeep } from './data-faults.ts';
 import { type Entry, type MapNode, type Node, textNode } from './node.ts';
 
 const QUOTE_IT = 'Put the whole value in quotes.';
 /** Keys whose value is prose or code, where a `#` is likelier to be part of it than to start a comment. */
 const FREE_TEXT = new Set(['find', 'replace', 'task', 'tasks', 'text', 'run', 'context', 'name', 'reason']);
+const DEEP_BLOCKS = new RegExp(`^ *(?:[-?] +){${LIMITS.nesting + 1}}|^ {${LIMITS.nesting * 8}}\\S`, 'm');
 const MOST_ALIASED_VALUES = 200_000;
 
-/** Parses a range of YAML or JSON. */
-export function parseYaml(range: Place, problems: Problem[], json = false): Node | undefined {
+/** Parses a range of YAML. */
+export function parseYaml(range: Place, problems: Problem[]): Node | undefined {
   const text = textAt(range);
   const at = (start: number, end = start): Place => placeIn(range.source, range.start + start, range.start + end);
   const known = problems.length;
 
-  const deep = tooDeep(text);
-  if (deep !== undefined) {
-    problems.push({ message: `Nesting is deeper than ${LIMITS.nesting} levels.`, help: 'Flatten it.', at: at(deep) });
+  const blocks = DEEP_BLOCKS.exec(text);
+  const deep = blocks ? tooDeep(at(blocks.index)) : nestingProblem(range);
+  if (deep) {
+    problems.push(deep);
     return undefined;
   }
   // The library's check for repeated keys is quadratic; convertMap makes its own.
-  const document = parseDocument(text, { schema: json ? 'json' : 'failsafe', prettyErrors: false, uniqueKeys: false });
+  const document = parseDocument(text, { schema: 'failsafe', prettyErrors: false, uniqueKeys: false });
   const [error] = document.errors;
   if (error) {
-    const message = `This is not valid ${json ? 'JSON' : 'YAML'}: ${syntaxFault(error.code, error.message)}.`;
-    problems.push({ message, help: syntaxHelp(error.code, json), at: at(error.pos[0], error.pos[1]) });
+    const message = `This is not valid YAML: ${syntaxFault(error.code, error.message)}.`;
+    problems.push({ message, help: syntaxHelp(error.code), at: at(error.pos[0], error.pos[1]) });
     return undefined;
   }
 
@@ -81,8 +84,7 @@ export function parseYaml(range: Place, problems: Problem[], json = false): Node
       const message = `YAML drops \`${clip(hash[0])}\` from this value, as a comment.`;
       problems.push({ message, help: `${QUOTE_IT} If it is a comment, put a space after the #.`, at: place });
     }
-    const isNull =
-      plain && (scalar.source === '' || (/^(?:null|~)$/.test(scalar.source) && (json || !FREE_TEXT.has(key))));
+    const isNull = plain && (scalar.source === '' || (/^(?:null|~)$/.test(scalar.source) && !FREE_TEXT.has(key)));
     return isNull ? undefined : textNode(plain ? scalar.source : String(scalar.value), place);
   }
 
@@ -98,8 +100,7 @@ export function parseYaml(range: Place, problems: Problem[], json = false): Node
           if (merged?.kind === 'map') inherited.push(...merged.entries);
         }
       } else if (entries.has(name.toLowerCase())) {
-        const help = 'Keep one, with all the values. If a new agent starts here, it lacks its `-`.';
-        problems.push({ message: `The key \`${clip(name)}\` is given twice.`, help, at: keyPlace });
+        problems.push(repeatedKey({ value: name, at: keyPlace }));
       } else entries.set(name.toLowerCase(), { key: { value: name, at: keyPlace }, value });
     }
     for (const entry of inherited) {
@@ -113,28 +114,14 @@ export function parseYaml(range: Place, problems: Problem[], json = false): Node
   return problems.length > known ? undefined : (root ?? { kind: 'map', entries: [], at: at(0) });
 }
 
-/** The parser recurses, so depth is bounded first. Returns where the limit is passed. */
-function tooDeep(text: string): number | undefined {
-  const blocks = new RegExp(`^ *(?:[-?] +){${LIMITS.nesting + 1}}|^ {${LIMITS.nesting * 8}}\\S`, 'm').exec(text);
-  if (blocks) return blocks.index;
-  let depth = 0;
-  for (const { 0: token, index } of text.matchAll(/"(?:[^"\\\n]|\\.){0,4096}"|[[\]{}]/g)) {
-    if (token === '[' || token === '{') depth += 1;
-    else if (token.length === 1) depth = Math.max(0, depth - 1);
-    if (depth > LIMITS.nesting) return index;
-  }
-  return undefined;
-}
-
 function syntaxFault(code: string, message: string): string {
   if (code === 'MULTIPLE_DOCS') return 'it holds more than one document';
   if (code === 'TAG_RESOLVE_FAILED') return 'a key or value lacks its quotes';
   return clip(message, 120).replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
 }
 
-function syntaxHelp(code: string, json: boolean): string {
+function syntaxHelp(code: string): string {
   if (code === 'BAD_DQ_ESCAPE') return 'Use forward slashes in paths, or double the backslash.';
-  if (json) return 'Look for a missing comma, quote or bracket just before this place. JSON has no comments.';
   if (code === 'TAB_AS_INDENT') return 'Indent with spaces.';
   if (code === 'MULTIPLE_DOCS') return 'Remove the `---` line, or split the file.';
   return 'Check the indentation, and quote a value that holds `: ` or starts with one of * ! [ { ` @.';
