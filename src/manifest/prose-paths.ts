@@ -110,7 +110,18 @@ export function pathsIn(text: string, listed = false): ProsePath[] {
     const previous = found.at(-1);
     const gap = previous && index - previous.end < 16 ? text.slice(previous.end, index) : undefined;
     const continues = previous && gap !== undefined && /^[`\s,+&]*(?:and|or)?\s*$/.test(gap);
-    const role = continues ? previous.role : roleAfter(text.slice(Math.max(0, index - 240), index));
+    const lead = text.slice(Math.max(0, index - 240), index);
+    let role = continues ? previous.role : roleAfter(lead);
+    // A verb governs a second path only through a word such as "in" or "to"; otherwise that one is an aside.
+    const since = previous ? lead.slice(Math.max(0, previous.end - index + lead.length)) : '';
+    if (
+      role === 'changed' &&
+      previous &&
+      !continues &&
+      !since.match(VERB) &&
+      !/(?:\b(?:in|to|into|at|and)|→|->)\s*$/.test(since)
+    )
+      role = 'unclear';
     found.push({ path, start, end: Math.min(start + path.length, index + token.length), role });
   }
   return found;

@@ -79,5 +79,9 @@ async function readSources(sources: Source[], from: string | undefined, folder: 
   const headed = /^ {0,3}#+\s*\**agent\**\s*:\s*\S+\s*$/im.test(first.text);
   const looksOwn = headed && (isManifestName(first.file) || /^\s*[-*+] +(?:owns|reads|op):/m.test(first.text));
   if (from === spelling || (!from && !folder && (spelling !== 'markdown' || looksOwn))) return readOwn(first, spelling);
-  return readOwn(first, spelling);
+  const manifest = (await import('./foreign/readers.ts')).readForeign(sources, folder, from);
+  // A file that is named as ours, and that no other reader makes much of, gets our own reader's messages.
+  const vague =
+    manifest.format === 'freeform' && (!manifest.agents.length || /^#+\s*\**agent\**\s*:/im.test(first.text));
+  return !from && vague && isManifestName(first.file) ? readOwn(first, spelling) : manifest;
 }

@@ -4,6 +4,7 @@ import { findTestFiles } from '../graph/test-files.ts';
 import { DISPATCHER, emptyAgent, type Manifest } from '../manifest/model.ts';
 import type { Repo } from '../repo/repo.ts';
 import { createClaimReader } from './claim-reader.ts';
+import { localise } from './localise.ts';
 import { orderAgents } from './order.ts';
 import { findOverlaps } from './overlaps.ts';
 import { findPaperwork } from './paperwork.ts';
@@ -12,7 +13,8 @@ import { planAgent } from './plan-agent.ts';
 import { bringsTests } from './test-ownership.ts';
 
 /** Works out who writes and reads what, and beside whom. It changes nothing, and runs none of the manifest's commands. */
-export async function buildPlan(manifest: Manifest, repo: Repo, config: Config = DEFAULT_CONFIG): Promise<Plan> {
+export async function buildPlan(written: Manifest, repo: Repo, config: Config = DEFAULT_CONFIG): Promise<Plan> {
+  const manifest = written.origin === 'own' ? written : localise(written, repo);
   const works = manifest.agents.flatMap((agent) => [agent, ...agent.tasks]);
   // Started first, so that git searches while we read imports.
   const searches = searchAll(unique(works.flatMap(({ find }) => find?.value || [])), repo);
@@ -57,7 +59,8 @@ export async function buildPlan(manifest: Manifest, repo: Repo, config: Config =
   const occurrences = new Map(
     (await searches).map(([text, files]) => [text, files.filter((file) => !paperwork.has(file))]),
   );
-  const problems = [...manifest.problems, ...claims.problems];
+  // What looked like a path in another tool's prose, and is none, is no fault of its author's.
+  const problems = [...manifest.problems, ...(manifest.origin === 'own' ? claims.problems : [])];
   return {
     manifest,
     config,

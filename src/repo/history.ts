@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { once } from '../core/collections.ts';
 import { below, isWithin, nameOf } from '../core/paths.ts';
-import { statOf } from './checkout.ts';
+import { requireCheckout, statOf } from './checkout.ts';
 import { changedFiles, commitOf, git, records } from './git.ts';
 import type { History } from './repo.ts';
 
@@ -35,7 +35,8 @@ export function gitHistory(root: string): History {
       return commitOf(root, 'HEAD') ? Number(git(root, ['rev-list', '--count', `${commit}..HEAD`])) : 0;
     },
     nestedWorktrees: () =>
-      listWorktrees(root)
+      // Every check asks, and most clones have no linked worktree to ask git about.
+      (statOf(`${requireCheckout(root).commonDir}/worktrees`) ? listWorktrees(root) : [])
         .filter((dir) => dir !== root && isWithin(root, dir) && statOf(dir))
         .map((dir) => below(root, dir)),
     envFilesLeftBehind() {

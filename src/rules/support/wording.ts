@@ -29,5 +29,8 @@ export function orderAdvice({ manifest }: Plan, earlier: PlannedAgent, later: Pl
 /** Advice-level rules speak only of our own format, whose author can act on them. */
 export const ownAgents = (plan: Plan): PlannedAgent[] => (plan.manifest.origin === 'own' ? plan.agents : []);
 
+export const isolatedAgents = (plan: Plan): PlannedAgent[] =>
+  ownAgents(plan).filter(({ isolation }) => isolation === 'worktree');
+
 /** At most this many other places are shown with a finding. */
 export const MOST_RELATED = 20;

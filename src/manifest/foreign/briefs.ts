@@ -1,0 +1,39 @@
+import { frontMatter, outline } from '../../core/outline.ts';
+import { nameOf } from '../../core/paths.ts';
+import { placeIn } from '../../core/source.ts';
+import { type Agent, emptyAgent, emptyManifest, plainTask } from '../model.ts';
+import { claimsIn } from './claim-lists.ts';
+import { addOrder, type Named } from './ordering.ts';
+import { idMaker, type Reader } from './reader.ts';
+
+export const briefs: Reader = {
+  format: 'briefs',
+  recognises: (_, folder) => folder,
+  read(sources) {
+    const makeId = idMaker();
+    const named = sources
+      .filter(({ file }) => !/^(?:readme|dispatcher|index)\./i.test(nameOf(file)))
+      .map((source): Named => {
+        const start = frontMatter(source.text)?.body ?? 0;
+        const { lines } = outline(source.text, start);
+        const at = placeIn(source, start, start + (lines[0]?.text.length ?? 0));
+        const id = makeId(nameOf(source.file).replace(/\.\w+$/, ''));
+        const text = {
+          value: source.text.slice(start).replaceAll('\r\n', '\n').trim() || id,
+          at: placeIn(source, start, source.text.length),
+        };
+        const agent: Agent = {
+          ...emptyAgent({ value: id, at }),
+          tasks: [plainTask(text)],
+          owns: claimsIn(source, lines).owns.map(({ value, at: place }) => ({ value, at: place })),
+          op: /\byou are read-only\b/i.test(text.value) ? { value: 'read-only', at } : undefined,
+          isolation: /\bwork only in (?:the|your) worktree\b|^isolation: worktree/im.test(source.text)
+            ? { value: 'worktree', at }
+            : undefined,
+        };
+        return { agent, kind: 'agent', code: id, body: lines };
+      });
+    addOrder(named, []);
+    return { ...emptyManifest('briefs', 'briefs', sources), agents: named.map(({ agent }) => agent) };
+  },
+};

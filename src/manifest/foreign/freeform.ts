@@ -1,0 +1,100 @@
+import { groupBy, uniqueBy } from '../../core/collections.ts';
+import { frontMatter, outline } from '../../core/outline.ts';
+import type { Source } from '../../core/source.ts';
+import { emptyManifest } from '../model.ts';
+import { type Candidate, headingCandidates, tableCandidates, withBoldHeadings } from './candidates.ts';
+import { addOrder, type Named } from './ordering.ts';
+import { agentOf, allTicked, idMaker, lineText, type Reader, titleOf } from './reader.ts';
+
+/** A plan speaks of one agent in several places. The same number in another wave or group is another agent. */
+function mergeMentions(candidates: Candidate[]): Candidate[][] {
+  return [...groupBy(candidates, ({ code }) => code.toLowerCase()).values()].flatMap((mentions) => {
+    const distinct = [
+      ...groupBy(
+        mentions.filter(({ owns }) => owns.length),
+        ({ wave, parent }) => `${wave} ${parent}`,
+      ).values(),
+    ];
+    const placed = distinct.filter(([first]) => first?.wave !== undefined || first?.parent);
+    return placed.length > 1 ? placed : [mentions];
+  });
+}
+
+/** Of all the kinds of heading and row in a plan, the one that stands for its agents. */
+function chooseAgents(candidates: Candidate[]): Candidate[][] {
+  const kinds = [...groupBy(candidates, ({ kind }) => kind).values()].map((all) => {
+    const tier = all[0]?.tier ?? 0;
+    // A heading with no word for an agent needs a list that says the files are its own.
+    const hasFiles = (mentions: Candidate[]): boolean =>
+      mentions.some(({ owns, labelled }) => owns.length && (labelled || tier < 2));
+    const merged = mergeMentions(all);
+    const numbered = merged.filter((mentions) => /^\w{0,2}\d|^.$/.test(mentions[0]?.code ?? '') && hasFiles(mentions));
+    // "Frontend Agent" beside "Agent 1" and "Agent 2" is one of them again.
+    const agents = (
+      numbered.length > 1 ? merged.filter(([first]) => /^\w{0,2}\d|^.$/.test(first?.code ?? '')) : merged
+    ).filter((mentions) => hasFiles(mentions) || mentions.some(({ coded, line }) => coded && line.level < 7));
+    return { tier, agents, withFiles: agents.filter(hasFiles).length };
+  });
+  const rank = ({ tier, agents, withFiles }: (typeof kinds)[number]): number =>
+    withFiles > 1 && withFiles * 3 > agents.length
+      ? tier < 2
+        ? tier
+        : tier + 1
+      : tier < 2 && agents.length > 1
+        ? 2 + tier / 2
+        : withFiles && tier < 3
+          ? 5 + tier
+          : Infinity;
+  const [best] = kinds
+    .filter((kind) => rank(kind) < Infinity)
+    .sort((a, b) => rank(a) - rank(b) || b.withFiles - a.withFiles);
+  return (best?.agents ?? []).sort((a, b) => (a[0]?.line.start ?? 0) - (b[0]?.line.start ?? 0));
+}
+
+export const freeform: Reader = {
+  format: 'freeform',
+  recognises: (sources, folder) => sources.length === 1 && !folder,
+  read(sources) {
+    const source = sources[0] as Source;
+    const lines = withBoldHeadings(outline(source.text, frontMatter(source.text)?.body).lines);
+    const manifest = { ...emptyManifest('freeform', 'foreign', sources), name: titleOf(lines) };
+    const makeId = idMaker();
+    const named: Named[] = [];
+    for (const mentions of chooseAgents([...headingCandidates(source, lines), ...tableCandidates(source, lines)])) {
+      const main =
+        mentions.find(({ labelled, body }) => labelled && body.length) ??
+        mentions.find(({ owns }) => owns.length) ??
+        (mentions[0] as Candidate);
+      const { kind, code, tier } = main;
+      const body = mentions.flatMap((mention) => mention.body);
+      if (allTicked(body)) {
+        manifest.finished += 1;
+        continue;
+      }
+      const id = lineText(
+        source,
+        main.line,
+        makeId((tier < 3 && /^\w{0,2}\d|^.$/.test(code) ? `${kind}-${code}` : code).toLowerCase()),
+      );
+      const sure = mentions.some(({ labelled }) => labelled) ? mentions.filter(({ labelled }) => labelled) : mentions;
+      const wave = mentions.find((mention) => mention.wave !== undefined)?.wave;
+      const agent = {
+        ...agentOf(id, main.title, body),
+        owns: uniqueBy(
+          sure.flatMap(({ owns }) => owns),
+          ({ value }) => value,
+        ).map(({ value, at }) => ({ value, at })),
+        wave: wave === undefined ? undefined : { value: wave, at: id.at },
+      };
+      named.push({ agent, kind, code, body, needs: mentions.find(({ needs }) => needs)?.needs });
+      manifest.agents.push(agent);
+    }
+    addOrder(named, lines);
+    const isolated =
+      named[0]?.kind === 'worktree' ||
+      /git worktree add|\b(?:own|separate|isolated|dedicated) (?:git )?worktrees?\b|isolation\W+worktree/i.test(
+        source.text,
+      );
+    return { ...manifest, isolation: isolated ? { value: 'worktree', at: manifest.at } : undefined };
+  },
+};

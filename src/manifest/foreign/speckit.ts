@@ -1,0 +1,109 @@
+import { classifyWording } from '../../classify/wording.ts';
+import { type Line, outline } from '../../core/outline.ts';
+import { looksLikeFile } from '../../core/paths.ts';
+import { narrow, type Source, type Text } from '../../core/source.ts';
+import { emptyManifest } from '../model.ts';
+import { type ProsePath, pathsIn } from '../prose-paths.ts';
+import { agentOf, allTicked, idMaker, lineText, pathText, type Reader, titleOf } from './reader.ts';
+
+const TASK =
+  /^\s{0,4}(?:(?:[-*+]|\d+\.)\s*\[(.?)\]\s*|#{2,6}\s*(?:\[(.)\]\s*)?(?:[^\w\s*]+\s*)?|[-*+]\s+(?=\*\*)|(?=\*\*T\d+\W+\[P\]))(?:\[P\]\s*)?[*_[`]*(T-?\d{1,4}(?:\.\d+|-?[a-z])?)\b/i;
+const PARALLEL = /\[P\]/i;
+/** The feature's own documents, which tasks cite all the time. */
+const SPEC_DOCUMENT =
+  /(?:^|\/)(?:spec|plan|tasks|research|data-model|quickstart|constitution)\.md$|^(?:specs\/[^/]+\/)?contracts\/[^/]*\.(?:ya?ml|md|json)$/;
+const FILE_LABEL = /^[\s*_-]*(?:files?|paths?|location|target|output)\b[^:`]{0,20}:/i;
+
+function written(line: Line, from: number): ProsePath[] {
+  const paths = pathsIn(line.text).filter(({ path, role, start }) => {
+    if (start < from || role === 'cited') return false;
+    if (SPEC_DOCUMENT.test(path))
+      return /\b(?:update|create|write|edit|add .* to)\W+(?:the\W+)?$/i.test(line.text.slice(0, start));
+    // "Create a migration in db/" writes one new file there; only a sweep takes the directory.
+    return (
+      (looksLikeFile(path) && !path.includes('*')) ||
+      (path.includes('/') && classifyWording(line.text.slice(from)).op === 'sweep')
+    );
+  });
+  return paths.filter(({ role }, n) => n === 0 || role === 'changed');
+}
+
+function claimsOf(source: Source, line: Line, from: number, body: Line[]): Text[] {
+  const claims = (one: Line, paths: ProsePath[]): Text[] => paths.map((path) => pathText(source, one, path));
+  const prose = body.filter(({ kind }) => kind === 'text');
+  const labelled = prose.flatMap((one, n) => {
+    const listed =
+      FILE_LABEL.test(one.text) ||
+      (/^\s*[-*+] `/.test(one.text) &&
+        FILE_LABEL.test(
+          prose.slice(Math.max(0, n - 8), n).findLast(({ text }) => !/^\s*[-*+] `/.test(text))?.text ?? '',
+        ));
+    return listed
+      ? claims(
+          one,
+          pathsIn(one.text).filter(({ path, role }) => role !== 'cited' && looksLikeFile(path)),
+        )
+      : [];
+  });
+  const found = [...claims(line, written(line, from)), ...labelled];
+  return found.length
+    ? found
+    : prose.flatMap((one) =>
+        claims(
+          one,
+          written(one, 0).filter(({ role, path }) => role === 'changed' && path.includes('/')),
+        ),
+      );
+}
+
+export const speckit: Reader = {
+  format: 'speckit',
+  recognises: (sources) =>
+    sources.length === 1 &&
+    (sources[0]?.text
+      .match(new RegExp(TASK, 'gim'))
+      ?.filter((task) => /T-?\d{3}/i.test(task) || sources[0]?.text.includes('[P]')).length ?? 0) > 0,
+  read(sources) {
+    const source = sources[0] as Source;
+    const { lines } = outline(source.text);
+    const manifest = { ...emptyManifest('speckit', 'foreign', sources), name: titleOf(lines) };
+    const makeId = idMaker();
+    const taskOn = (line: Line): RegExpExecArray | null =>
+      line.kind === 'text' || line.kind === 'heading' ? TASK.exec(line.text) : null;
+    let wave = 0;
+    let inParallelRun = false;
+    for (let n = 0; n < lines.length; n += 1) {
+      const line = lines[n] as Line;
+      const task = taskOn(line);
+      if (!task) {
+        inParallelRun &&= line.kind !== 'heading';
+        continue;
+      }
+      const belongs = (next: Line): boolean =>
+        !taskOn(next) &&
+        (line.level
+          ? !next.level || next.level > line.level
+          : !next.level && (next.kind !== 'text' || !/^\S/.test(next.text)));
+      const body: Line[] = [];
+      for (let next = lines[n + 1]; next && belongs(next); next = lines[++n + 1]) body.push(next);
+
+      const parallel = PARALLEL.test(line.text);
+      wave += Number(!(parallel && inParallelRun));
+      inParallelRun = parallel;
+      if ((task[1] ?? task[2])?.toLowerCase() === 'x' || (line.level && allTicked(body))) {
+        manifest.finished += 1;
+        continue;
+      }
+      const rest = line.text.slice(task[0].length).replace(/^(?:[\s*_:`\]—–-]|\[[\w ,-]{1,16}\])+/, '');
+      const at = narrow(lineText(source, line).at, task[3] as string);
+      const agent = agentOf({ value: makeId(task[3] as string), at }, rest, body);
+      for (const { text } of agent.tasks) text.at.end = Math.max(text.at.end, line.start + line.text.length);
+      manifest.agents.push({
+        ...agent,
+        wave: { value: wave, at },
+        owns: claimsOf(source, line, line.text.length - rest.length, body),
+      });
+    }
+    return manifest;
+  },
+};
