@@ -6,22 +6,22 @@ import { createSource } from './core/source.ts';
 import type { Manifest } from './manifest/model.ts';
 import { buildPlan } from './plan/build.ts';
 import type { Plan } from './plan/plan.ts';
-import type { Repo } from './repo/repo.ts';
-import { type LintResult, lint, RULES } from './rules/lint.ts';
+import type { Repo, RepoView } from './repo/repo.ts';
+import { EVERY_RULE, type LintResult, lint } from './rules/lint.ts';
 
 export interface CheckResult extends LintResult {
   plan: Plan;
 }
 
 /** The repository's config file, or the defaults if it has none. */
-export async function loadConfig(repo: Repo): Promise<Config> {
+export async function loadConfig(repo: RepoView): Promise<Config> {
   const file = CONFIG_FILES.find((name) => repo.kind(name));
   if (!file) return DEFAULT_CONFIG;
   const text = repo.read(file);
   if (text === undefined) throw new ToolError(`${file} cannot be read.`);
   return readConfig(
     createSource(file, text),
-    RULES.map(({ id }) => id),
+    EVERY_RULE.map(({ id }) => id),
   );
 }
 

@@ -82,7 +82,7 @@ function workplace(agent: PlannedAgent, plan: Plan, setting: BriefSetting): stri
   const { worktree, env } = allotmentOf(agent, plan, setting);
   const named = agent.spec.uses.filter(({ value }) => value.toLowerCase() !== 'port').map(({ value }) => code(value));
   const where = worktree
-    ? `Work only in the worktree ${code(worktree.dir)}, on the branch ${code(worktree.branch)}, which starts from ${code(worktree.base)}. Your shell may start elsewhere: begin each command with ${code(`cd ${shellWord(worktree.dir)} &&`)}, and give tools full paths below that directory.`
+    ? `Work only in the worktree ${code(worktree.dir)}, on the branch ${code(worktree.branch)}, which starts from ${code(worktree.base)}${worktree.merged ? ' with the work that you come after merged in' : ''}. Your shell may start elsewhere: begin each command with ${code(`cd ${shellWord(worktree.dir)} &&`)}, and give tools full paths below that directory.`
     : `Work only in the worktree that you are started in, on its branch. It should start from ${code(plan.manifest.base?.value ?? 'HEAD')} of the main checkout; if it lacks what the task describes, stop and report it.`;
   return section(
     'Where you work',

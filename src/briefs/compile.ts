@@ -20,7 +20,8 @@ const digest = (text: string): string =>
 
 const SEAL = new RegExp(`^(?:<!--|#) ${BRIEF_MARK} \\(([0-9a-f]{12})\\)(?: -->)?\\s*$`, 'm');
 
-function sealed(name: string, body: string): string {
+/** Ends a file with a mark by which it is known as ours, and as unedited. */
+export function sealed(name: string, body: string): string {
   const mark = `${BRIEF_MARK} (${digest(body)})`;
   return `${body}\n\n${name.endsWith('.toml') ? `# ${mark}` : `<!-- ${mark} -->`}\n`;
 }

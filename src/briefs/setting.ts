@@ -6,7 +6,8 @@ export type BriefTarget = (typeof TARGETS)[number];
 
 /** Where an agent works, and what has been set aside for it. */
 export interface Allotment {
-  worktree?: { dir: string; branch: string; base: string };
+  /** With `merged`, the work of its predecessors is merged into its base. */
+  worktree?: { dir: string; branch: string; base: string; merged?: boolean };
   env: Record<string, string>;
 }
 

@@ -38,7 +38,7 @@ function token(word: string, quoted: boolean): string | undefined {
 /** Lower case, with paths and code as tokens, and without the labels and marks that plans put first. */
 function normalise(text: string): string {
   return text
-    .replace(/^[^]*?^#+ *(?:your )?(?:task|goal|objective|mission)s?:?\n+/im, '')
+    .replace(/^[\s\S]*?^#+ *(?:your )?(?:task|goal|objective|mission)s?:?\n+/im, '')
     .slice(0, MOST_CHARACTERS)
     .replace(/^#.*\n+(?=.)|^\W*(?:owns|files|you own)\b[^\n]*:.*\n+/gim, '')
     .replace(/^(`{3,})[\s\S]*?(?:^\1|$(?![\s\S]))/gm, '')

@@ -1,4 +1,6 @@
+import { relative, resolve } from 'node:path';
 import type { Finding } from '../core/finding.ts';
+import { forwardSlashes, isAbsolute } from '../core/paths.ts';
 import type { Source } from '../core/source.ts';
 import { VERSION } from '../generated/version.ts';
 import { formatText } from '../report/text.ts';
@@ -24,3 +26,11 @@ export async function printFindings(
   else if (format === 'github') print((await import('../report/github.ts')).formatGithub(findings));
   else print(formatText(findings, sources, { style: terminalStyle(), showFile }));
 }
+
+/** A file's name as seen from the working directory, so that a terminal can link to it. */
+export const fromHere =
+  (root: string) =>
+  (file: string): string =>
+    isAbsolute(file) || file.startsWith('<')
+      ? file
+      : forwardSlashes(relative(process.cwd(), resolve(root, file))) || '.';

@@ -15,6 +15,7 @@ Usage: lint-briefs [command] [options]
   install <what>      Add a hook or the skill: git, claude, codex, skill
   uninstall <what>    Take it out again
   run <verb>          Enforce a plan while its agents work, and audit the result
+  worktree <name>     Make a ready worktree for a session that has no run
   guard               The hook that a harness calls around each tool
 
 \`lint-briefs <command> --help\` gives a command's options.
@@ -77,9 +78,16 @@ ${READING}
   reopen <id>         Hand the claim back
   audit               Re-run the gates; report lost, stray and unclaimed changes
                         --format text|json|sarif|github, --strict, --no-gates
-  recover <path>      Put a lost edit back
+  recover <path…>     Put a lost edit back
   integrate [id…]     Merge finished branches one at a time, with the gates after each
   end                 Close the run; remove the worktrees that hold nothing unsaved
+`,
+  worktree: `Usage: lint-briefs worktree <name>
+
+Makes <repository>.worktrees/<name> from HEAD, copies what .worktreeinclude names, runs the
+config's \`setup\`, and prints the directory.
+
+  --repo <dir>        Default: the working directory
 `,
   guard: `Usage: lint-briefs guard [--one-writer]
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Config } from '../config/config.ts';
 import { readConfig } from '../config/read-config.ts';
 import { ToolError } from '../core/errors.ts';
-import { forwardSlashes, isAbsolute, isManifestName } from '../core/paths.ts';
+import { isManifestName } from '../core/paths.ts';
 import { createSource } from '../core/source.ts';
 import { list } from '../core/words.ts';
 import type { Manifest } from '../manifest/model.ts';
@@ -13,7 +13,7 @@ import { buildPlan } from '../plan/build.ts';
 import type { Plan } from '../plan/plan.ts';
 import { readStaged, stagedFiles } from '../repo/git-repo.ts';
 import type { Repo } from '../repo/repo.ts';
-import { RULES } from '../rules/lint.ts';
+import { EVERY_RULE } from '../rules/lint.ts';
 import { displayName, type Input, readInputs } from '../workspace/documents.ts';
 import { choice } from './arguments.ts';
 import { type Opening, startOpening } from './opening.ts';
@@ -67,7 +67,7 @@ export async function loadPlans(paths: string[], options: LoadOptions): Promise<
     read.push([input, await readManifest(input.documents, { from, folder: input.folder })]);
   }
   const repo = await opening.repo;
-  const ruleIds = RULES.map(({ id }) => id);
+  const ruleIds = EVERY_RULE.map(({ id }) => id);
   const config: Config = options.config
     ? await readConfig(createSource(options.config, readFileSync(options.config, 'utf8')), ruleIds)
     : await loadConfig(repo);
@@ -94,11 +94,3 @@ export async function loadOnePlan(paths: string[], options: LoadOptions): Promis
     );
   return { ...only, repo };
 }
-
-/** A file's name as seen from the working directory, so that a terminal can link to it. */
-export const fromHere =
-  (root: string) =>
-  (file: string): string =>
-    isAbsolute(file) || file.startsWith('<')
-      ? file
-      : forwardSlashes(relative(process.cwd(), resolve(root, file))) || '.';

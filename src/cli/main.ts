@@ -16,6 +16,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   explain: () => import('./commands/explain.ts'),
   init: () => import('./commands/init.ts'),
   install: () => import('./commands/install.ts'),
+  run: () => import('./commands/run.ts'),
+  worktree: () => import('./commands/worktree.ts'),
 };
 
 /** Starts git before the command's code loads. A wrong guess, or a failure, is the command's to deal with. */
@@ -49,6 +51,7 @@ async function main(argv: string[]): Promise<number> {
     );
   }
   if (['check', 'plan', 'compile'].includes(name)) warmUp(args);
+  if (name === 'run' && args[0] === 'start') warmUp(args.slice(1));
   return (await (COMMANDS[name] as () => Promise<Command>)()).run(args);
 }
 

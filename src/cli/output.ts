@@ -1,28 +1,17 @@
-import { fstatSync, writeSync } from 'node:fs';
+import { fstatSync } from 'node:fs';
 import { describeError, errorCode, ToolError } from '../core/errors.ts';
 import { visible } from '../core/quote.ts';
+import { write as writeAll } from '../repo/descriptors.ts';
 import { createStyle, type Style } from '../report/style.ts';
 
 const isTerminal = (descriptor: number): boolean =>
   fstatSync(descriptor).isCharacterDevice() && process.getBuiltinModule('node:tty').isatty(descriptor);
 
-/** Writes at once, without the streams that take milliseconds to start. A reader that has gone is no error. */
 function write(descriptor: 1 | 2, content: string | Uint8Array): void {
   // A Windows console needs its text as UTF-16, which only the stream gives it.
-  if (process.platform === 'win32' && isTerminal(descriptor)) {
+  if (process.platform === 'win32' && isTerminal(descriptor))
     (descriptor === 1 ? process.stdout : process.stderr).write(content);
-    return;
-  }
-  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
-  for (let done = 0; done < bytes.length; ) {
-    try {
-      done += writeSync(descriptor, bytes, done);
-    } catch (error) {
-      if (errorCode(error) === 'EPIPE' || (descriptor === 2 && errorCode(error) !== 'EAGAIN')) return;
-      if (errorCode(error) !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
-  }
+  else writeAll(descriptor, content);
 }
 
 export const print = (content: string | Uint8Array): void => write(1, content);

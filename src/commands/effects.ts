@@ -38,3 +38,6 @@ export type EffectOf<Kind extends Effect['kind']> = Extract<Effect, { kind: Kind
 
 export const effectsOf = <Kind extends Effect['kind']>(effects: readonly Effect[], kind: Kind): EffectOf<Kind>[] =>
   effects.filter((effect): effect is EffectOf<Kind> => effect.kind === kind);
+
+/** A command's program and first argument, by which an `allow` knows it again. */
+export const commandHead = (command: string): string => command.split(' ', 2).join(' ');

@@ -34,6 +34,10 @@ export interface Scope {
   ownDatabase?: boolean;
   /** The tool, if any, that hides uncommitted work while a commit's hooks run. */
   stashingHook(): string | undefined;
+  /** The files to name in a replacement. Default: its claims. */
+  examples?: readonly PathSet[];
+  /** Refusals that do not count. */
+  allows?(refusal: Refusal): boolean;
 }
 
 export interface Refusal {
@@ -79,7 +83,7 @@ const hookInTheWay = (scope: Scope): string | undefined =>
 function advise(template: string, scope: Scope, only?: string[]): string {
   if (template.includes('`git commit') && hookInTheWay(scope)) return LEAVE_COMMITS;
   if (!template.includes('{file')) return template;
-  const own = scope.claims
+  const own = (scope.examples ?? scope.claims)
     .slice(0, 20)
     .flatMap((set) => filesReached({ sets: [set], base: set.glob.base, outside: false }, scope.view))
     .filter((file) => !only || only.some((extension) => file.endsWith(`.${extension}`)))
@@ -220,10 +224,11 @@ function judgeWrite(effect: EffectOf<'write'>, scope: Scope): Refusal | undefine
 
 /** The one reason to refuse a command line, if it has any. Lint and guard both ask here. */
 export function judge(effects: readonly Effect[], scope: Scope): Refusal | undefined {
-  const refusals = effects.flatMap((effect) => {
+  const all = effects.flatMap((effect) => {
     if (effect.kind === 'reach') return judgeReach(effect, scope) ?? [];
     return effect.kind === 'write' ? (judgeWrite(effect, scope) ?? []) : [];
   });
+  const refusals = all.filter((one) => !scope.allows?.(one));
   const [first] = refusals.toSorted((a, b) => RULES.indexOf(a.rule) - RULES.indexOf(b.rule));
   if (!first) return undefined;
   return {

@@ -8,6 +8,7 @@ export interface Config {
   tests: string[];
   hotFiles: string[];
   commands: CommandRow[];
+  setup: string[];
 }
 
-export const DEFAULT_CONFIG: Config = { rules: {}, tests: [], hotFiles: [], commands: [] };
+export const DEFAULT_CONFIG: Config = { rules: {}, tests: [], hotFiles: [], commands: [], setup: [] };

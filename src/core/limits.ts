@@ -6,6 +6,7 @@ export const LIMITS = {
   dataBytes: 4 * MB,
   sourceBytes: 2 * MB,
   commandBytes: MB,
+  snapshotBytes: 32 * MB,
   nesting: 64,
   agents: 2000,
   braceExpansions: 1024,

@@ -1,12 +1,11 @@
 import { groupBy } from '../core/collections.ts';
 import { fold } from '../core/paths.ts';
 import type { Text } from '../core/source.ts';
-import type { Agent } from '../manifest/model.ts';
 
 type Indexed = { index: number };
 
 /** Which agents finish before which. Agents are given by their position in the manifest. */
-export interface Order {
+export interface Order<Name = Text> {
   before(a: Indexed, b: Indexed): boolean;
   /** Anyone past the last agent, as the dispatcher is, runs beside all. */
   concurrent(a: Indexed, b: Indexed): boolean;
@@ -15,12 +14,14 @@ export interface Order {
   /** Each agent at the earliest step at which it can start. */
   waves: number[][];
   waveOf: number[];
-  unknown: { agent: number; name: Text }[];
+  unknown: { agent: number; name: Name }[];
   /** Each waits for the next, and the last for the first. */
   cycles: number[][];
 }
 
-export function orderAgents(agents: readonly Pick<Agent, 'id' | 'after' | 'wave'>[]): Order {
+export function orderAgents<Name extends { value: string }>(
+  agents: readonly { id: Name; after: Name[]; wave?: { value: number } }[],
+): Order<Name> {
   const total = agents.length;
   const indexOf = new Map(agents.map((agent, index) => [fold(agent.id.value), index]));
   const unknown = agents.flatMap(({ after }, agent) =>

@@ -42,8 +42,8 @@ export function git(cwd: string, args: string[], options: GitOptions = {}): stri
 }
 
 /** The raw output of git, or undefined if it fails. */
-export function gitBytes(cwd: string, args: string[]): Buffer | undefined {
-  const result = processes().spawnSync('git', args, { cwd, env: gitEnv({}), maxBuffer: Infinity });
+export function gitBytes(cwd: string, args: string[], input?: string): Buffer | undefined {
+  const result = processes().spawnSync('git', args, { cwd, input, env: gitEnv({}), maxBuffer: Infinity });
   return result.status === 0 ? result.stdout : undefined;
 }
 
@@ -66,7 +66,43 @@ export const commitOf = (cwd: string, revision: string): string | undefined =>
   undefined;
 
 /** Files that differ from HEAD, untracked ones too, whatever the user's status settings. */
-export const changedFiles = (cwd: string): string[] =>
-  records(git(cwd, ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames'])).map((entry) =>
+export const changedFiles = (cwd: string, ...options: string[]): string[] =>
+  records(git(cwd, ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', ...options])).map((entry) =>
     entry.slice(3),
   );
+
+/** Files that differ between two commits. */
+export const changedBetween = (cwd: string, from: string, to: string): string[] =>
+  from === to ? [] : records(git(cwd, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]));
+
+/** Files of the working tree that may differ from a commit, or from no commit at all. */
+export function changedSince(cwd: string, commit: string | null): string[] {
+  const uncommitted = changedFiles(cwd, '--ignore-submodules');
+  return [...uncommitted, ...(commit ? changedBetween(cwd, commit, 'HEAD') : records(git(cwd, ['ls-files', '-z'])))];
+}
+
+export const isAncestor = (cwd: string, commit: string, of: string): boolean =>
+  commit === of || tryGit(cwd, ['merge-base', '--is-ancestor', commit, of]).status === 0;
+
+/** The branch that is checked out; null if HEAD is detached. */
+export const currentBranch = (cwd: string): string | null =>
+  tryGit(cwd, ['symbolic-ref', '--quiet', 'HEAD']).stdout.trim().replace('refs/heads/', '') || null;
+
+/** The settings that every worktree of the clone shares, each as its key, a line end and its value. */
+export const sharedConfig = (cwd: string): string[] => records(git(cwd, ['config', '--local', '--list', '-z']));
+
+/** Many files of one commit in one process; null for those that it lacks. */
+export function readBlobs(cwd: string, commit: string | null | undefined, paths: readonly string[]): (Buffer | null)[] {
+  if (!commit || !paths.length) return paths.map(() => null);
+  // A name with a line end in it cannot be asked for this way, and reads as missing.
+  const input = paths.map((path) => `${commit}:${path.replaceAll('\n', '/../')}\n`).join('');
+  const output = gitBytes(cwd, ['cat-file', '--batch'], input);
+  if (!output) throw new ToolError(`git cannot read commit ${commit}.`);
+  let at = 0;
+  return paths.map(() => {
+    const end = output.indexOf('\n', at);
+    const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)$/.exec(output.toString('latin1', at, end)) ?? [];
+    at = end + 1 + (size ? Number(size) + 1 : 0);
+    return type === 'blob' ? output.subarray(end + 1, at - 1) : null;
+  });
+}

@@ -7,9 +7,11 @@ import { RULES } from '../generated/rules.ts';
 import type { Agent } from '../manifest/model.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Repo } from '../repo/repo.ts';
+import { AUDIT_RULES } from './audit-rules.ts';
 import type { Report, Rule } from './rule.ts';
 
 export { RULES };
+export const EVERY_RULE: readonly Pick<Rule, 'id' | 'severity' | 'summary'>[] = [...RULES, ...AUDIT_RULES];
 
 export interface LintResult {
   findings: Finding[];
@@ -46,7 +48,10 @@ export function runRules(plan: Plan, repo: Repo): RuleReport[] {
   const unusedAllow = rules.find((rule) => rule.id === 'unused-allow' && !isOff(rule));
   for (const agent of unusedAllow ? plan.agents : []) {
     for (const allowance of agent.spec.allow.filter(
-      (entry) => !used.has(entry) && plan.config.rules[entry.rule.value] !== 'off',
+      (entry) =>
+        !used.has(entry) &&
+        !AUDIT_RULES.some(({ id }) => id === entry.rule.value) &&
+        plan.config.rules[entry.rule.value] !== 'off',
     )) {
       reports.push({
         rule: unusedAllow as Rule,
@@ -67,7 +72,7 @@ function describeUnused({ rule: { value: id } }: Allowance, agent: string): Pick
     return { message: `${code(agent)} allows ${code(id)}, which reports nothing for it.`, help: 'Remove the entry.' };
   const meant = nearest(
     id,
-    RULES.map((known) => known.id),
+    EVERY_RULE.map((known) => known.id),
     4,
   );
   return {

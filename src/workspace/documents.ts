@@ -1,10 +1,11 @@
-import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
+import { closeSync, openSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { errorCode, ToolError } from '../core/errors.ts';
+import { ToolError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
 import { below, isManifestName, isWithin } from '../core/paths.ts';
 import type { Document } from '../manifest/read.ts';
 import { realPath, statOf } from '../repo/checkout.ts';
+import { readUpTo } from '../repo/descriptors.ts';
 
 /** One plan on the disk: a file, or the files of a folder. */
 export interface Input {
@@ -12,25 +13,6 @@ export interface Input {
   folder: boolean;
   /** Undefined unless it is one file that can be written back. */
   path?: string;
-}
-
-/** Reads a descriptor to its end, or to just past `most` bytes. */
-export function readUpTo(descriptor: number, most: number): Buffer {
-  const chunks: Buffer[] = [];
-  for (let total = 0, size = -1; size !== 0 && total <= most; ) {
-    const chunk = Buffer.allocUnsafe(1 << 16);
-    try {
-      size = readSync(descriptor, chunk);
-      chunks.push(chunk.subarray(0, size));
-      total += size;
-    } catch (error) {
-      if (errorCode(error) === 'EOF') break;
-      // A pipe that its writer made non-blocking has nothing yet.
-      if (errorCode(error) !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
-  }
-  return Buffer.concat(chunks);
 }
 
 /** The name that findings give a file. */

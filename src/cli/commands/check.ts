@@ -7,8 +7,8 @@ import { writeAtomically } from '../../repo/write.ts';
 import { tally } from '../../report/text.ts';
 import { type LintResult, lint, RULES } from '../../rules/lint.ts';
 import { choice, parseArguments } from '../arguments.ts';
-import { FINDING_FORMATS, printFindings } from '../findings.ts';
-import { fromHere, LOAD_OPTIONS, type Loaded, loadPlans, NO_MANIFEST } from '../load.ts';
+import { FINDING_FORMATS, fromHere, printFindings } from '../findings.ts';
+import { LOAD_OPTIONS, type Loaded, loadPlans, NO_MANIFEST } from '../load.ts';
 import { note, print, say, terminalStyle } from '../output.ts';
 import { describeSummary, summarise } from '../summary.ts';
 

@@ -10,7 +10,8 @@ import { lint } from '../../rules/lint.ts';
 import { compareBriefs, writeBriefs } from '../../workspace/brief-files.ts';
 import { displayName } from '../../workspace/documents.ts';
 import { choice, parseArguments } from '../arguments.ts';
-import { fromHere, LOAD_OPTIONS, loadOnePlan } from '../load.ts';
+import { fromHere } from '../findings.ts';
+import { LOAD_OPTIONS, loadOnePlan } from '../load.ts';
 import { print, say, terminalStyle } from '../output.ts';
 
 export async function run(args: string[]): Promise<number> {

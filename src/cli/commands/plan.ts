@@ -5,7 +5,8 @@ import { viewPlan } from '../../report/plan-view.ts';
 import { formatText, tally } from '../../report/text.ts';
 import { lint } from '../../rules/lint.ts';
 import { choice, parseArguments } from '../arguments.ts';
-import { fromHere, LOAD_OPTIONS, loadOnePlan } from '../load.ts';
+import { fromHere } from '../findings.ts';
+import { LOAD_OPTIONS, loadOnePlan } from '../load.ts';
 import { note, print, printJson, say, terminalStyle } from '../output.ts';
 import { describeSummary, summarise } from '../summary.ts';
 

@@ -1,0 +1,82 @@
+import type { Finding } from '../core/finding.ts';
+import { code } from '../core/quote.ts';
+import { clip } from '../core/words.ts';
+import { describeOutput, type Progress, runShell } from '../repo/shell.ts';
+import { AUDIT_RULES } from '../rules/audit-rules.ts';
+import { openRun, type Run } from '../state/run.ts';
+import { claims } from './checks/claims.ts';
+import { lostUpdates } from './checks/lost-updates.ts';
+import { removedTests } from './checks/removed-tests.ts';
+import { unfinishedAgents, unreportedChanges, unverifiedSweeps } from './checks/reports.ts';
+import { configDrift, duplicateNumbers } from './checks/repository.ts';
+import { gatherEvidence } from './evidence.ts';
+import type { AuditReport, Check } from './report.ts';
+
+export interface AuditOptions {
+  cwd?: string;
+  /** Default: true. */
+  gates?: boolean;
+  progress?: Progress;
+}
+
+export interface AuditResult {
+  root: string;
+  findings: Finding[];
+  notes: { agent: string; note: string }[];
+  /** Finished agents whose branches the main checkout lacks, and so its gates have not seen. */
+  unmerged: string[];
+}
+
+const CHECKS: Check[] = [
+  lostUpdates,
+  claims,
+  unreportedChanges,
+  unfinishedAgents,
+  unverifiedSweeps,
+  removedTests,
+  configDrift,
+  duplicateNumbers,
+];
+
+function runGates({ dir, plan }: Run, progress?: Progress): AuditReport[] {
+  return plan.gates.flatMap(({ command, location }, n) => {
+    progress?.(`Gate ${n + 1}/${plan.gates.length}: ${clip(command)}`);
+    const failure = runShell(command, plan.root, `${dir}/output/gate-${n + 1}.log`);
+    return failure
+      ? {
+          rule: 'gate-failed',
+          message: `The gate ${code(clip(command))} ${failure.how}.`,
+          help: `Give the failure an owner. ${describeOutput(failure)}`,
+          location,
+        }
+      : [];
+  });
+}
+
+function toFindings(run: Run, reports: AuditReport[]): Finding[] {
+  const allowed = new Set(run.agents.flatMap(({ id, allow }) => allow.map(({ rule }) => `${id} ${rule}`)));
+  return reports.flatMap(({ rule, severity, message, help, agents = [], paths = [], location, related = [] }) => {
+    const configured = run.plan.config.rules[rule];
+    if (configured === 'off' || agents.some((id) => allowed.has(`${id} ${rule}`))) return [];
+    const usual = AUDIT_RULES.find(({ id }) => id === rule)?.severity ?? 'error';
+    return { rule, severity: configured ?? severity ?? usual, message, help, agents, paths, location, related };
+  });
+}
+
+/** Compares the tree with the plan and with what was recorded, and runs the gates again. */
+export async function auditRun({ cwd = '.', gates = true, progress }: AuditOptions = {}): Promise<AuditResult> {
+  const run = openRun(cwd);
+  // Gathered before the gates, whose own output is nobody's change.
+  const evidence = await gatherEvidence(run);
+  const reports: AuditReport[] = [];
+  for (const check of CHECKS) reports.push(...(await check(evidence)));
+  if (gates) reports.push(...runGates(run, progress));
+  return {
+    root: run.plan.root,
+    findings: toFindings(run, reports),
+    notes: run.agents.flatMap(({ id, turn }) => (turn.handover?.note ? { agent: id, note: turn.handover.note } : [])),
+    unmerged: evidence.branches
+      .filter(({ agent, merged }) => !merged && agent.turn.state === 'done')
+      .map(({ agent }) => agent.id),
+  };
+}

@@ -1,0 +1,88 @@
+import { addTo, unique } from '../../core/collections.ts';
+import { isWithin } from '../../core/paths.ts';
+import { code } from '../../core/quote.ts';
+import { clip } from '../../core/words.ts';
+import { files } from '../../rules/support/wording.ts';
+import { authorOf } from '../../state/activity.ts';
+import { sameContent } from '../../state/snapshots.ts';
+import type { Evidence } from '../evidence.ts';
+import { type AuditReport, atLine, type Check } from '../report.ts';
+
+/** The files that each agent left different from how it found them. */
+function changesByAgent({ run, histories, branches }: Evidence): Map<string, string[]> {
+  const changes = new Map<string, string[]>();
+  const isolated = new Set(run.agents.filter(({ worktree }) => worktree).map(({ id }) => id));
+  for (const history of [...histories, ...branches.flatMap((branch) => branch.changes)]) {
+    const authors = history.states.map(authorOf);
+    for (const id of unique(authors)) {
+      if (!id || (isolated.has(id) && histories.includes(history))) continue;
+      const [before, after] = [history.states[authors.indexOf(id) - 1], history.states[authors.lastIndexOf(id)]];
+      if (!sameContent(before?.content() ?? null, after?.content() ?? null)) addTo(changes, id, history.path);
+    }
+  }
+  return changes;
+}
+
+/** Compares the list that each agent gave to `run done` with what it changed. */
+export const unreportedChanges: Check = (evidence) => {
+  const changes = changesByAgent(evidence);
+  return evidence.run.agents.flatMap(({ id, turn, location }) => {
+    const [reported, actual] = [turn.handover?.changed?.map((path) => path.replace(/\/$/, '')), changes.get(id) ?? []];
+    if (!reported) return [];
+    const common = { rule: 'unreported-change', agents: [id] };
+    const unreported = actual.filter((path) => !reported.some((listed) => isWithin(listed, path)));
+    const missing = reported.filter((listed) => !actual.some((path) => isWithin(listed, path)));
+    const reports: (AuditReport | undefined)[] = [
+      unreported[0] === undefined
+        ? undefined
+        : {
+            ...common,
+            message: `${code(id)} changed ${files(unreported)}, and left that out of its report.`,
+            help: 'Read the change: the summary that you were given does not cover it.',
+            paths: unreported,
+            location: atLine(unreported[0]),
+          },
+      missing.length
+        ? {
+            ...common,
+            message: `${code(id)} reported a change to ${files(missing)}, and none of its own is on record.`,
+            help: 'The edit was never made, or was erased before anything recorded it. Ask the agent, or have it redone.',
+            paths: missing,
+            location,
+          }
+        : undefined,
+    ];
+    return reports.flatMap((report) => report ?? []);
+  });
+};
+
+export const unfinishedAgents: Check = ({ run }) =>
+  run.agents
+    .filter(({ turn }) => turn.state !== 'done')
+    .map(({ id, turn, location }) => ({
+      rule: 'unfinished-agent',
+      message: `${code(id)} ${{ waiting: 'has not had its turn', ready: 'has not reported that it is done', failed: 'has failed', done: '' }[turn.state]}.`,
+      help:
+        turn.state === 'failed'
+          ? `Have its work redone, after ${code(`${run.plan.command} run reopen ${id}`)}.`
+          : `Wait with ${code(`${run.plan.command} run status --wait`)}. If it has finished without saying so, run ${code(`${run.plan.command} run done ${id}`)}.`,
+      agents: [id],
+      location,
+    }));
+
+export const unverifiedSweeps: Check = ({ run, sweeps }) =>
+  sweeps.flatMap(({ agent, results }) =>
+    results
+      .filter(({ left }) => left.length)
+      .map(({ find, left }) => {
+        const wasClean = agent.turn.handover?.grepBack.some((kept) => kept.find === find && !kept.left.length);
+        return {
+          rule: 'unverified-sweep',
+          message: `${code(clip(find))} is ${wasClean ? 'back' : 'still'} in ${files(left)}, ${wasClean ? 'since' : 'after'} the sweep of ${code(agent.id)}.`,
+          help: `Replace it there, or hand the sweep back with ${code(`${run.plan.command} run reopen ${agent.id}`)}.`,
+          agents: [agent.id],
+          paths: left,
+          location: agent.location,
+        };
+      }),
+  );

@@ -1,0 +1,87 @@
+import { groupBy, unique, uniqueBy } from '../../core/collections.ts';
+import { child } from '../../core/paths.ts';
+import { code, shellWord } from '../../core/quote.ts';
+import { clip, list } from '../../core/words.ts';
+import { isSequenceDir, sequenceNumber } from '../../rules/support/sequences.ts';
+import { files } from '../../rules/support/wording.ts';
+import { authorOf } from '../../state/activity.ts';
+import { firstContent, lastContent } from '../history.ts';
+import { atLine, type Check } from '../report.ts';
+
+/** `git push -u` and editors write these for a branch, and they harm nobody. */
+const HARMLESS =
+  /^branch\..+\.(?:remote|merge|vscode-merge-base|description)$|^(?:extensions\.worktreeconfig|core\.repositoryformatversion|lfs\..*)$/;
+const MAY_BE_SECRET = /header|token|password|secret|credential|key$|\/\/[^/]*@/i;
+
+function valuesByKey(config: string[]): Map<string, string[]> {
+  const entries = config.map((entry) => /^(.*)\n?([\s\S]*)$/.exec(entry)?.slice(1) as [string, string]);
+  return new Map([...groupBy(entries, ([key]) => key)].map(([key, group]) => [key, group.map(([, value]) => value)]));
+}
+
+export const configDrift: Check = ({ run, gitConfig }) => {
+  const [before, now] = [valuesByKey(run.plan.gitConfig), valuesByKey(gitConfig)];
+  return unique([...before.keys(), ...now.keys()])
+    .filter((key) => !HARMLESS.test(key) && JSON.stringify(before.get(key)) !== JSON.stringify(now.get(key)))
+    .map((key) => {
+      const [old = [], fresh = []] = [before.get(key), now.get(key)];
+      const secret = MAY_BE_SECRET.test(key) || [...old, ...fresh].some((value) => MAY_BE_SECRET.test(value));
+      const shown = (values: string[]): string =>
+        !values.length ? 'unset' : secret ? 'a hidden value' : list(values.map((value) => code(clip(value))));
+      const name = key.replace(/\/\/[^/]*@/, '//…@');
+      const repair = old.length
+        ? `git config --replace-all ${shellWord(name)} ${shellWord(old[0] as string)}`
+        : `git config --unset-all ${shellWord(name)}`;
+      return {
+        rule: 'config-drift',
+        message: `The git setting ${code(name)}, which every worktree shares, went from ${shown(old)} to ${shown(fresh)} during the run.`,
+        help:
+          (secret && old.length) || old.length > 1
+            ? `If that was not meant, its earlier value is under \`gitConfig\` in ${run.dir}/plan.json.`
+            : `If that was not meant: ${code(repair)}.`,
+        location: atLine(run.plan.manifest),
+      };
+    });
+};
+
+/** New entries of a numbered directory, in any tree, that have one number. */
+export const duplicateNumbers: Check = ({ repo, histories, branches }) => {
+  const created = [...branches.flatMap(({ changes }) => changes), ...histories].filter(
+    (history) => !firstContent(history) && lastContent(history),
+  );
+  const createdPaths = new Set(created.map(({ path }) => path));
+  const isOld = (path: string): boolean =>
+    repo.kind(path) === 'file'
+      ? !createdPaths.has(path)
+      : repo.filesUnder(path).some((file) => !createdPaths.has(file));
+  const takings = created.flatMap(({ path, states }) =>
+    path.split('/').flatMap((name, n, names) => {
+      const [dir, number] = [names.slice(0, n).join('/'), sequenceNumber(name)];
+      const old =
+        number && !isOld(child(dir, name)) ? repo.children(dir).filter((entry) => isOld(child(dir, entry))) : undefined;
+      return old && isSequenceDir(dir, old)
+        ? {
+            dir,
+            number,
+            path,
+            entry: name.replace(/(?:[._](?:up|down|undo))?\.\w+$/, ''),
+            agent: states.map(authorOf).find(Boolean),
+          }
+        : [];
+    }),
+  );
+  return [...groupBy(takings, ({ dir, number }) => `${dir}/${number}`).values()].flatMap((all) => {
+    const group = uniqueBy(all, ({ entry }) => entry);
+    const [first] = group;
+    const agents = unique(group.flatMap(({ agent }) => agent ?? []));
+    if (!first || group.length < 2 || (agents.length === 1 && group.every(({ agent }) => agent))) return [];
+    const paths = group.map(({ path }) => path);
+    return {
+      rule: 'sequence-collision',
+      message: `${files(paths)} have the same number, ${first.number}. Git merges them without a conflict.`,
+      help: 'Renumber all but one.',
+      agents,
+      paths,
+      location: atLine(first.path),
+    };
+  });
+};

@@ -1,0 +1,76 @@
+import { groupBy, once } from '../core/collections.ts';
+import { below, child } from '../core/paths.ts';
+import { readBlobs } from '../repo/git.ts';
+import { type Activity, type Credit, isVersion, type Version } from '../state/activity.ts';
+import { checkoutHolding } from '../state/baseline.ts';
+import type { Run } from '../state/run.ts';
+import { type Content, readSnapshot, sameContent } from '../state/snapshots.ts';
+
+/** A file's content at some time, and whose doing that was. */
+export interface State extends Credit {
+  content(): Content;
+  executable?: true;
+}
+
+/** The different states of a file, from the one that the run found to the present. */
+export interface History {
+  path: string;
+  states: State[];
+}
+
+/** Git stores a file with other line ends than it checks out. */
+const asCheckedOut = (committed: Content, seen: Content): boolean =>
+  committed?.toString('latin1').replaceAll('\r\n', '\n') === seen?.toString('latin1').replaceAll('\r\n', '\n');
+
+function committedStarts({ plan }: Run, paths: string[]): Map<string, Content> {
+  const starts = new Map<string, Content>();
+  for (const [dir, group] of groupBy(paths, (path) => checkoutHolding(plan, path))) {
+    const blobs = readBlobs(
+      child(plan.root, dir),
+      plan.heads[dir],
+      group.map((path) => below(dir, path)),
+    );
+    for (const [n, path] of group.entries()) starts.set(path, blobs[n] ?? null);
+  }
+  return starts;
+}
+
+/** The history of every file that has changed in the shared tree. */
+export function sharedTreeHistories(run: Run, activity: Activity[]): History[] {
+  const recorded = [...groupBy(activity.filter(isVersion), ({ path }) => path)].filter(([, versions]) =>
+    versions.some(({ start }) => !start),
+  );
+  const starts = committedStarts(
+    run,
+    recorded.filter(([, [first]]) => !first?.start).map(([path]) => path),
+  );
+  const stateOf = ({ snapshot, by, likely, during, recovery, executable }: Version): State => ({
+    by,
+    likely,
+    during,
+    recovery,
+    executable,
+    content: once(() => readSnapshot(run.dir, snapshot)),
+  });
+
+  return recorded.flatMap(([path, versions]) => {
+    const seen = versions.map(stateOf);
+    const committed = starts.get(path);
+    const first = seen[0] as State;
+    const states: State[] = [
+      committed === undefined || asCheckedOut(committed, first.content())
+        ? { content: first.content }
+        : { content: () => committed },
+    ];
+    for (const state of committed === undefined || states[0]?.content === first.content ? seen.slice(1) : seen) {
+      const last = states.at(-1) as State;
+      if (!sameContent(last.content(), state.content())) states.push(state);
+      else if (states.length > 1) last.by ??= state.by;
+    }
+    return states.length > 1 ? { path, states } : [];
+  });
+}
+
+export const firstContent = ({ states }: History): Content => states[0]?.content() ?? null;
+export const lastContent = ({ states }: History): Content => states.at(-1)?.content() ?? null;
+export const hasChanged = (history: History): boolean => !sameContent(firstContent(history), lastContent(history));

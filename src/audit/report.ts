@@ -1,0 +1,10 @@
+import type { Finding } from '../core/finding.ts';
+import type { Location } from '../core/source.ts';
+import type { Evidence } from './evidence.ts';
+
+/** A finding as a check gives it. Its severity is the rule's, unless this case is milder. */
+export type AuditReport = Pick<Finding, 'rule' | 'message' | 'help' | 'location'> & Partial<Finding>;
+
+export type Check = (evidence: Evidence) => AuditReport[] | Promise<AuditReport[]>;
+
+export const atLine = (file: string, line = 1): Location => ({ file, line, column: 1, endLine: line, endColumn: 1 });

@@ -1,0 +1,43 @@
+import { auditRun } from '../../audit/audit.ts';
+import { unique } from '../../core/collections.ts';
+import { hasErrors } from '../../core/finding.ts';
+import { code } from '../../core/quote.ts';
+import { createSource } from '../../core/source.ts';
+import { list } from '../../core/words.ts';
+import { liveView } from '../../repo/live-view.ts';
+import { tally } from '../../report/text.ts';
+import { AUDIT_RULES } from '../../rules/audit-rules.ts';
+import { choice, parseArguments } from '../arguments.ts';
+import { FINDING_FORMATS, fromHere, printFindings } from '../findings.ts';
+import { note, print, say, terminalStyle } from '../output.ts';
+
+export async function run(args: string[]): Promise<number> {
+  const { values } = parseArguments(args, {
+    format: { type: 'string' },
+    strict: { type: 'boolean' },
+    'no-gates': { type: 'boolean' },
+  });
+  const format = choice('--format', values.format, FINDING_FORMATS);
+  const { root, findings, notes, unmerged } = await auditRun({ gates: !values['no-gates'], progress: note });
+
+  // A finding about a whole file shows none of it: a stray file may hold anything.
+  const quoted = findings.filter(
+    ({ rule, location }) => rule === 'lost-update' || location.endColumn > location.column,
+  );
+  const view = liveView(root);
+  const files = unique(quoted.flatMap(({ location, related }) => [location, ...related].map(({ file }) => file)));
+  const sources = files.map((file) => createSource(file, view.read(file) ?? ''));
+  await printFindings(findings, {
+    format,
+    sources,
+    showFile: fromHere(root),
+    rules: AUDIT_RULES,
+    extra: { notes, unmerged },
+  });
+  if (format === 'text') {
+    say(...notes.map(({ agent, note: text }) => `Note from ${code(agent)}: ${text}`));
+    if (unmerged.length) say(`Not yet integrated, and so not seen by the gates: ${list(unmerged.map(code), 12)}.`);
+    print(`${tally(findings, terminalStyle())}\n`);
+  }
+  return Number(hasErrors(findings) || (!!values.strict && findings.length > 0));
+}

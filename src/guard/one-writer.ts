@@ -1,0 +1,64 @@
+import { toGlob } from '../claims/glob.ts';
+import type { Effect } from '../commands/effects.ts';
+import { below, worktreesDir } from '../core/paths.ts';
+import { code, shellWord } from '../core/quote.ts';
+import { duration } from '../core/words.ts';
+import { type Checkout, findCheckout, realPath } from '../repo/checkout.ts';
+import { liveView } from '../repo/live-view.ts';
+import { changesAnything, effectsOfEvent, isLifted } from './effects.ts';
+import type { ToolEvent } from './event.ts';
+import { attend, leave } from './sessions.ts';
+
+const IDLE_MINUTES = 30;
+
+/** Where an effect changes a working tree, if it changes one. */
+function placeOf(effect: Effect): string | undefined {
+  if (effect.kind === 'write') return effect.target ? toGlob(effect.target.path).base : effect.cwd;
+  return effect.kind === 'reach' && ['tree', 'discard', 'install', 'commit'].includes(effect.reach)
+    ? effect.cwd
+    : undefined;
+}
+
+function isIgnored({ root }: Checkout, place: string): boolean {
+  const path = below(root, realPath(place));
+  return path !== '' && !path.includes('node_modules') && liveView(root).ignored(path);
+}
+
+/** Without a plan: the oldest live session in a checkout writes there, and a later one is sent to a worktree. */
+export async function oneWriter(
+  event: ToolEvent,
+  command: (root: string) => string,
+  env: NodeJS.ProcessEnv,
+): Promise<string | undefined> {
+  const { session } = event;
+  if (!session) return undefined;
+  const idleMs = (Number(env.LINT_BRIEFS_IDLE_MINUTES) || IDLE_MINUTES) * 60_000;
+  const home = findCheckout(event.cwd);
+  if (event.phase === 'end') {
+    if (home) leave(home.gitDir, session, idleMs);
+    return undefined;
+  }
+  const holders = new Map(home ? [[home.gitDir, attend(home.gitDir, session, idleMs)]] : []);
+  if (event.phase !== 'before' || isLifted(env)) return undefined;
+
+  const effects = await effectsOfEvent(event, liveView(home?.root ?? event.cwd));
+  for (const place of new Set(effects.filter(changesAnything).flatMap((effect) => placeOf(effect) ?? []))) {
+    const checkout = findCheckout(place);
+    if (!checkout) continue;
+    if (!holders.has(checkout.gitDir))
+      holders.set(checkout.gitDir, attend(checkout.gitDir, session, idleMs, home?.gitDir));
+    const holder = holders.get(checkout.gitDir);
+    if (!holder || holder.id === session || isIgnored(checkout, place)) continue;
+
+    const { root } = checkout;
+    const name = `session-${
+      session
+        .replace(/[^a-z\d]/gi, '')
+        .slice(-8)
+        .toLowerCase() || 'new'
+    }`;
+    const elsewhere = root === home?.root ? '' : ` --repo ${shellWord(root)}`;
+    return `An older session is at work in ${root} (last seen ${duration(Date.now() - holder.lastSeen)} ago), and two writers in one tree erase each other’s edits. Run ${code(`${command(root)} worktree ${name}${elsewhere}`)}, and make your changes in the worktree that it prepares, ${worktreesDir(root)}/${name}. Reading here is fine.`;
+  }
+  return undefined;
+}

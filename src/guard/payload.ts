@@ -1,0 +1,107 @@
+import { resolve } from 'node:path';
+import { patchedPaths } from '../commands/patches.ts';
+import { ToolError } from '../core/errors.ts';
+import { forwardSlashes } from '../core/paths.ts';
+import { statOf } from '../repo/checkout.ts';
+import type { Action, Dialect, Payload, ToolEvent } from './event.ts';
+
+/** The harnesses' names for their tools, in lower case. */
+const TOOLS = {
+  read: ['read', 'read_file', 'view'],
+  edit: ['edit', 'multiedit', 'notebookedit', 'delete', 'replace', 'str_replace_editor', 'str_replace', 'strreplace'],
+  write: ['write', 'write_file', 'create'],
+  patch: ['apply_patch'],
+  shell: ['bash', 'shell', 'powershell', 'monitor', 'run_shell_command'],
+  spawn: ['agent', 'task'],
+};
+
+const PHASES: Record<string, ToolEvent['phase']> = {
+  pretooluse: 'before',
+  beforetool: 'before',
+  posttooluse: 'after',
+  aftertool: 'after',
+  posttoolusefailure: 'failed',
+  sessionend: 'end',
+};
+
+const isObject = (value: unknown): value is Payload =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** The first of some fields that holds text. */
+const field = (object: Payload, ...names: string[]): string | undefined =>
+  names.map((name) => object[name]).find((value): value is string => typeof value === 'string' && value !== '');
+
+export function parsePayload(text: string): Payload {
+  const payload: unknown = JSON.parse(text.replace(/^\ufeff/, ''));
+  if (!isObject(payload)) throw new ToolError('the hook’s payload is not a JSON object');
+  return payload;
+}
+
+/** Copilot may give the arguments as JSON text, or a patch as bare text. */
+function inputOf({ tool_input, toolArgs }: Payload): Payload {
+  const input = tool_input ?? toolArgs;
+  if (typeof input === 'string') return input.trimStart().startsWith('{') ? parsePayload(input) : { command: input };
+  return isObject(input) ? input : {};
+}
+
+function actionOf(tool: string, input: Payload, cwd: string): Action {
+  const absolute = (path: string): string => {
+    const whole = forwardSlashes(resolve(cwd, forwardSlashes(path)));
+    // Claims on new files are spelt in this form.
+    return whole === whole.normalize('NFC') || statOf(whole) ? whole : whole.normalize('NFC');
+  };
+  const path = field(input, 'file_path', 'notebook_path', 'path', 'filePath');
+  const command = field(input, 'command', 'input', 'patch', 'patchText');
+  // One Copilot tool does several jobs.
+  const name = tool === 'str_replace_editor' && (command === 'view' || command === 'create') ? command : tool;
+
+  if (TOOLS.read.includes(name) && path) return { kind: 'read', path: absolute(path) };
+  if (TOOLS.edit.includes(name) || TOOLS.write.includes(name)) {
+    if (!path) throw new ToolError(`the payload of ${tool} names no file`);
+    return {
+      kind: 'write',
+      files: [{ path: absolute(path), whole: TOOLS.write.includes(name) && !('old_string' in input) }],
+    };
+  }
+  if (TOOLS.patch.includes(name)) {
+    const files = patchedPaths(`*** Begin Patch\n${command ?? ''}`);
+    return { kind: 'write', files: files.map((file) => ({ ...file, path: absolute(file.path) })) };
+  }
+  if (TOOLS.shell.includes(name) && command) {
+    const text = name === 'powershell' ? command.replaceAll('\\', '/') : command;
+    return {
+      kind: 'shell',
+      command: text,
+      cwd: absolute(field(input, 'working_directory', 'dir_path', 'workdir') ?? '.'),
+    };
+  }
+  if (TOOLS.spawn.includes(name))
+    return { kind: 'spawn', type: field(input, 'subagent_type'), ownWorktree: input.isolation === 'worktree' };
+  return { kind: 'other' };
+}
+
+export function cwdOf(payload: Payload): string {
+  const [workspace] = Array.isArray(payload.workspace_roots) ? payload.workspace_roots : [];
+  return forwardSlashes(resolve(forwardSlashes(field({ ...payload, workspace }, 'cwd', 'workspace') ?? '.')));
+}
+
+export function phaseOf(payload: Payload): ToolEvent['phase'] {
+  const name = field(payload, 'hook_event_name')?.toLowerCase();
+  if (name) return Object.hasOwn(PHASES, name) ? (PHASES[name] as ToolEvent['phase']) : 'other';
+  // Copilot's own payloads do not name their event.
+  if ('toolResult' in payload || 'error' in payload) return 'after';
+  return 'toolName' in payload || 'tool_name' in payload ? 'before' : 'reason' in payload ? 'end' : 'other';
+}
+
+export function toEvent(payload: Payload, { knows }: Dialect): ToolEvent {
+  const cwd = cwdOf(payload);
+  return {
+    phase: phaseOf(payload),
+    cwd,
+    session: field(payload, 'session_id', 'sessionId', 'conversation_id') ?? '',
+    subagent: field(payload, 'agent_id', 'agentId'),
+    agentType: field(payload, 'agent_type', 'agentType'),
+    knows,
+    action: actionOf(field(payload, 'tool_name', 'toolName')?.toLowerCase() ?? '', inputOf(payload), cwd),
+  };
+}

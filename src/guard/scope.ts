@@ -1,0 +1,67 @@
+import type { PathSet } from '../claims/glob.ts';
+import { commandHead } from '../commands/effects.ts';
+import type { Refusal, Scope } from '../commands/judge.ts';
+import { worktreesDir } from '../core/paths.ts';
+import type { RepoView } from '../repo/repo.ts';
+import { atWork, claimsOf, type Run } from '../state/run.ts';
+import type { Caller } from './caller.ts';
+
+const EVERYTHING = { base: '', rest: '**' };
+const DEPENDENCIES = { base: '', rest: '**/node_modules/**' };
+
+/** Every path that none of the sets holds. */
+function complement(sets: PathSet[]): PathSet[] {
+  const holes = sets.flatMap(({ except }) => except);
+  const lacks = (set: PathSet, hole: PathSet['glob']): boolean =>
+    !set.except.some(({ base, rest }) => base === hole.base && rest === hole.rest);
+  return [
+    { glob: EVERYTHING, except: [...sets.map(({ glob }) => glob), ...(sets.length ? [DEPENDENCIES] : [])] },
+    ...holes.map((hole) => ({ glob: hole, except: sets.filter((set) => lacks(set, hole)).map(({ glob }) => glob) })),
+  ];
+}
+
+/** What the command judge needs to know of a caller, as the run stands now. */
+export function scopeOf(run: Run, { role, agent }: Caller, view: RepoView): Scope {
+  const { plan } = run;
+  const others = atWork(run).filter((other) => other !== agent);
+  const inSharedTree = others.filter(({ worktree }) => !worktree);
+  const isOff = ({ rule }: Refusal): boolean => plan.config.rules[rule] === 'off';
+  const common = { view, siblings: others.flatMap(claimsOf), stashingHook: () => plan.stashingHook };
+
+  if (agent) {
+    const ready = agent.turn.state === 'ready';
+    return {
+      ...common,
+      claims: ready ? claimsOf(agent) : [],
+      siblings: [...common.siblings, ...plan.dispatcher],
+      worktree: !!agent.worktree,
+      alone: ready && agent.alone && !inSharedTree.length,
+      otherCheckouts: [worktreesDir(plan.root), ...(agent.worktree ? [plan.root] : [])],
+      ownDatabase: agent.ownDatabase,
+      allows: (refusal) =>
+        isOff(refusal) ||
+        (ready &&
+          agent.allow.some(
+            ({ rule, commands }) =>
+              rule === refusal.rule && (!commands.length || commands.includes(commandHead(refusal.command))),
+          )),
+    };
+  }
+
+  const held = inSharedTree.flatMap((other) => [...claimsOf(other), ...other.reads]);
+  return {
+    ...common,
+    claims: role === 'stranger' ? [] : complement(role === 'dispatcher' ? held : []),
+    examples: role === 'dispatcher' ? plan.dispatcher : [],
+    worktree: false,
+    alone: role !== 'stranger' && !inSharedTree.length,
+    otherCheckouts:
+      role === 'stranger' ? [worktreesDir(plan.root)] : others.flatMap(({ worktree }) => worktree?.dir ?? []),
+    allows: (refusal) =>
+      isOff(refusal) ||
+      (role === 'unknown' && refusal.rule === 'command-outside-claim') ||
+      (role !== 'stranger' &&
+        !inSharedTree.length &&
+        (refusal.rule === 'tree-wide-command' || (refusal.rule === 'command-outside-claim' && !refusal.paths.length))),
+  };
+}

@@ -1,0 +1,95 @@
+import { grepBack } from '../audit/grep-back.ts';
+import { errorCode, ToolError } from '../core/errors.ts';
+import { code } from '../core/quote.ts';
+import { clip, count, list } from '../core/words.ts';
+import { statOf } from '../repo/checkout.ts';
+import { openRepo } from '../repo/git-repo.ts';
+import { withLock } from '../state/lock.ts';
+import { observeTree } from '../state/observe.ts';
+import { loadRun, type Member, openRun, type Run, record, requireMember, treeOf } from '../state/run.ts';
+import type { Handover } from '../state/turns.ts';
+import { holdingsOf } from '../worktrees/unsaved.ts';
+import { advance, describeAdvance } from './advance.ts';
+import { repositoryPath } from './paths.ts';
+import { type RunOptions, type RunResult, refused, silent, succeeded } from './result.ts';
+
+export interface DoneOptions extends RunOptions {
+  /** The files that the agent says it changed. */
+  changed?: string[];
+  note?: string;
+  /** Ends the turn whatever is wrong with it. */
+  force?: boolean;
+  /** Ends the turn without readying those who wait for it. */
+  failed?: boolean;
+}
+
+/** What keeps an agent's turn from ending. */
+async function shortfalls(agent: Member, { grepBack: sweeps }: Handover): Promise<string[]> {
+  const { worktree, turn } = agent;
+  if (turn.state === 'waiting' || turn.why) return ['its turn has not begun. The dispatcher can skip it with --force.'];
+  const { uncommitted = [] } =
+    worktree && statOf(worktree.dir) ? await holdingsOf(worktree.dir, turn.worktree?.preparedAt ?? 0) : {};
+  return [
+    ...sweeps
+      .filter(({ left }) => left.length)
+      .map(
+        ({ find, left }) =>
+          `${code(clip(find))} is still in ${list(left.map(code), 10)}. Finish the sweep, or report why not.`,
+      ),
+    ...(uncommitted.length
+      ? [`its worktree holds uncommitted changes to ${list(uncommitted.map(code), 10)}. Commit or remove them.`]
+      : []),
+  ];
+}
+
+function reportedPaths(run: Run, typed: string[], cwd: string): string[] {
+  const paths = typed
+    .flatMap((text) => (statOf(`${run.plan.root}/${text}`) ? text : text.split(/\s*[,\n]\s*/)))
+    .filter((text) => text.trim() && text !== 'none');
+  return paths.map((path) => repositoryPath(run, path, cwd));
+}
+
+async function endTurn(
+  run: Run,
+  agent: Member,
+  { cwd = '.', changed, note, force, failed }: DoneOptions,
+): Promise<RunResult> {
+  const tree = treeOf(run, agent);
+  const earlier = agent.turn.handover;
+  const reported = changed && [...new Set([...(earlier?.changed ?? []), ...reportedPaths(run, changed, cwd)])];
+  const handover: Handover = {
+    changed: reported ?? earlier?.changed,
+    note: [...new Set([earlier?.note, note].filter(Boolean))].join('\n') || undefined,
+    grepBack: agent.sweeps.length && statOf(tree) ? grepBack(agent, await openRepo(tree)) : [],
+  };
+  // Recorded even if the turn goes on, so that the audit knows of the work.
+  if (!agent.worktree) observeTree(run);
+  const problems = force || failed || agent.turn.state === 'done' ? [] : await shortfalls(agent, handover);
+  if (problems.length) return refused(...problems.map((problem) => `${code(agent.id)} is not done: ${problem}`));
+
+  record(run, { type: failed ? 'failed' : 'done', agent: agent.id, handover });
+  const sweeps = handover.grepBack.map(
+    ({ find, left, replaced }) =>
+      `Grep-back: ${code(clip(find))} is left in ${count(left.length, 'file')}; the new text is in ${replaced}.`,
+  );
+  return succeeded(
+    ...sweeps,
+    `${code(agent.id)} ${failed ? 'has failed. Those who come after it keep waiting' : 'is done'}.`,
+  );
+}
+
+/** Ends an agent's turn and its claim, and readies those who were waiting for it. */
+export async function finishTurn(id: string, options: DoneOptions = {}): Promise<RunResult> {
+  const { dir } = openRun(options.cwd ?? '.');
+  const result = await withLock(dir, 'turns', () => {
+    const run = loadRun(dir);
+    return endTurn(run, requireMember(run, id), options);
+  }).catch((error) => {
+    if (errorCode(error) !== 'EROFS' && errorCode(error) !== 'EPERM') throw error;
+    throw new ToolError(
+      `${dir} cannot be written from here, as happens in a sandbox. Give your report to the dispatcher, who can run this for you.`,
+    );
+  });
+  if (result.ok) result.lines.push(...describeAdvance(await advance(dir, options.progress ?? silent)));
+  return result;
+}

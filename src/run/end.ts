@@ -1,0 +1,81 @@
+import { mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { describeError } from '../core/errors.ts';
+import { isWithin, worktreesDir } from '../core/paths.ts';
+import { code } from '../core/quote.ts';
+import { count, list } from '../core/words.ts';
+import { requireCheckout } from '../repo/checkout.ts';
+import { tryGit } from '../repo/git.ts';
+import { listWorktrees } from '../repo/history.ts';
+import { observeTree } from '../state/observe.ts';
+import { endedDir, findRunDir, loadRun, type Run } from '../state/run.ts';
+import { clearWorktrees, type Outcome, removeIfEmpty } from '../worktrees/remove.ts';
+import { removeDefinitions } from './briefs.ts';
+import { type RunOptions, type RunResult, succeeded } from './result.ts';
+
+const KEPT_DAYS = 14;
+
+function archive(dir: string): void {
+  const ended = endedDir(dirname(dirname(dir)));
+  const nameAt = (time: number): string => new Date(time).toISOString().replaceAll(':', '');
+  try {
+    mkdirSync(ended, { recursive: true });
+  } catch {
+    // A disk with no room for a directory can still rename one.
+    renameSync(dir, `${dir}-${nameAt(Date.now())}`);
+    return;
+  }
+  renameSync(dir, `${ended}/${nameAt(Date.now())}`);
+  for (const name of readdirSync(ended).filter((old) => old < nameAt(Date.now() - KEPT_DAYS * 86_400_000)))
+    rmSync(`${ended}/${name}`, { recursive: true, force: true });
+}
+
+async function tidy(run: Run): Promise<Outcome[]> {
+  if (run.agents.some(({ worktree, turn }) => !worktree && turn.state === 'ready')) observeTree(run);
+  const outcomes = await clearWorktrees(run);
+  const scratchDirs = run.agents.flatMap(({ env }) => env.TMPDIR ?? []);
+  for (const dir of [...scratchDirs, ...scratchDirs.slice(0, 1).map(dirname)]) removeIfEmpty(dir);
+  removeDefinitions(run.plan);
+  return outcomes;
+}
+
+/** Without the run's records nothing shows what is saved, so every worktree stays. */
+function keepAll(cwd: string): Outcome[] {
+  const { root } = requireCheckout(cwd);
+  const all = listWorktrees(root);
+  return all
+    .filter((dir) => all.some((other) => isWithin(worktreesDir(other), dir)))
+    .map((dir) => {
+      tryGit(root, ['worktree', 'unlock', dir]);
+      return { what: `the worktree ${dir}`, kept: 'the run’s records cannot say what it holds' };
+    });
+}
+
+/** Closes the run, even one that cannot be read. */
+export async function endRun({ cwd = '.' }: RunOptions = {}): Promise<RunResult> {
+  const { commonDir } = requireCheckout(cwd);
+  const dir = findRunDir(cwd);
+  if (!dir) return succeeded('No run is open.');
+  const lines: string[] = [];
+  let outcomes: Outcome[];
+  try {
+    const run = loadRun(dir);
+    const unfinished = run.agents.filter(({ turn }) => turn.state !== 'done').map(({ id }) => code(id));
+    if (unfinished.length) lines.push(`${list(unfinished, 8)} had not finished.`);
+    outcomes = await tidy(run);
+  } catch (error) {
+    lines.push(`Nothing was removed, because ${describeError(error).replace(/\. The run started.*/, '')}.`);
+    outcomes = keepAll(dirname(commonDir));
+  }
+  archive(dir);
+
+  const removed = (kind: string): number =>
+    outcomes.filter(({ what, kept }) => !kept && what.startsWith(`the ${kind}`)).length;
+  const [trees, branches] = [removed('worktree'), removed('branch')];
+  return succeeded(
+    ...lines,
+    ...(trees + branches ? [`Removed ${count(trees, 'worktree')} and ${count(branches, 'branch', 'branches')}.`] : []),
+    ...outcomes.flatMap(({ what, kept }) => (kept ? `Kept ${what}: ${kept}.` : [])),
+    `The run has ended. \`run recover\` and \`run show\` can use its snapshots for ${KEPT_DAYS} days, or until the next run.`,
+  );
+}

@@ -1,0 +1,111 @@
+import { type BriefTarget, definitionNames } from '../briefs/setting.ts';
+import { holds, isFileGlob, type PathSet } from '../claims/glob.ts';
+import { stashingHook } from '../commands/commit-hooks.ts';
+import { commandHead } from '../commands/effects.ts';
+import { ToolError } from '../core/errors.ts';
+import { child, fold } from '../core/paths.ts';
+import { locate } from '../core/source.ts';
+import { type Claim, type Plan, type PlannedAgent, shareTree } from '../plan/plan.ts';
+import { changedFiles, commitOf, currentBranch, sharedConfig } from '../repo/git.ts';
+import type { Repo } from '../repo/repo.ts';
+import { type FrozenAgent, type FrozenPlan, type Origin, STATE_VERSION } from '../state/frozen.ts';
+import type { Allotted } from './allot.ts';
+
+/** Pins the state of the repository that a run starts from. */
+export function originOf(plan: Plan, { root, submodules }: Repo): Origin {
+  const checkouts = ['', ...submodules];
+  const heads = Object.fromEntries(checkouts.map((dir) => [dir, commitOf(child(root, dir), 'HEAD') ?? null]));
+  const base = plan.manifest.base?.value;
+  return {
+    id: Math.random().toString(36).slice(2, 10),
+    root,
+    startedAt: Date.now(),
+    heads,
+    branch: currentBranch(root),
+    base: (base ? commitOf(root, base) : heads['']) ?? null,
+    uncommitted: checkouts
+      .flatMap((dir) => changedFiles(child(root, dir), '--ignore-submodules').map((path) => child(dir, path)))
+      .filter((path) => !path.endsWith('/')),
+    gitConfig: sharedConfig(root),
+  };
+}
+
+export interface Freezing {
+  origin: Origin;
+  command: string;
+  target: BriefTarget;
+  allotted: Map<string, Allotted>;
+  /** Files that the run itself writes into the tree. */
+  definitions: string[];
+  /** The agents of the plan that this one replaces. */
+  earlier: readonly FrozenAgent[];
+}
+
+export function freeze(
+  plan: Plan,
+  repo: Repo,
+  { origin, command, target, allotted, definitions, earlier }: Freezing,
+): FrozenPlan {
+  if (!origin.base && plan.agents.some(({ isolation }) => isolation === 'worktree')) {
+    throw new ToolError(
+      'worktrees need a commit to start from, and the repository had none when the run started. Commit once, or use `isolation: shared`.',
+    );
+  }
+  const paperwork = [...new Set([...plan.paperwork, ...definitions])];
+  // Manifests and briefs join only a claim that names them.
+  const sets = (claims: readonly Claim[]): PathSet[] =>
+    claims.map(({ glob, except }) => ({
+      glob,
+      except: isFileGlob(glob)
+        ? []
+        : [...except, ...paperwork.filter((path) => holds({ glob, except }, path)).map((base) => ({ base, rest: '' }))],
+    }));
+  const ids = new Map(plan.agents.map(({ id }) => [fold(id), id]));
+  const names = definitionNames([...ids.values()]);
+  const writingLead = plan.dispatcher.writes.length > 0;
+
+  const freezeAgent = (agent: PlannedAgent): FrozenAgent => ({
+    id: agent.id,
+    name: names.get(agent.id) ?? agent.id,
+    op: agent.op,
+    isolation: agent.isolation,
+    after: agent.spec.after.flatMap(({ value }) => ids.get(fold(value)) ?? []),
+    wave: agent.spec.wave?.value,
+    step: plan.order.waveOf[agent.index] ?? 0,
+    writes: sets(agent.writes),
+    reads: sets(agent.reads),
+    deletes: sets(agent.writes.filter(({ via }) => via === 'deletes')),
+    sweeps: agent.tasks.flatMap(({ op, find, replace, claims }) =>
+      op === 'sweep' && find ? { find: find.value, replace: replace?.value, claims: sets(claims) } : [],
+    ),
+    alone:
+      agent.isolation === 'worktree' ||
+      (!writingLead && !plan.agents.some((other) => shareTree(agent, other) && plan.order.concurrent(agent, other))),
+    ownDatabase: agent.spec.uses.some(({ value }) => /^(?:db|database)\b/i.test(value)),
+    allow: agent.spec.allow.map(({ rule }) => ({
+      rule: rule.value,
+      commands: agent.commands.flatMap(({ refusal }) =>
+        refusal?.rule === rule.value ? commandHead(refusal.command) : [],
+      ),
+    })),
+    location: locate(agent.at),
+    ...(allotted.get(agent.id) as Allotted),
+  });
+
+  return {
+    version: STATE_VERSION,
+    ...origin,
+    manifest: plan.manifest.at.source.file,
+    command,
+    target,
+    agents: plan.agents.map(freezeAgent),
+    retired: earlier.filter(({ id }) => !plan.byId.has(id)),
+    dispatcher: sets(plan.dispatcher.writes),
+    afterwards: sets(plan.afterwards),
+    paperwork,
+    gates: plan.manifest.gates.map(({ value, at }) => ({ command: value, location: locate(at) })),
+    setup: plan.manifest.setup.length ? plan.manifest.setup.map(({ value }) => value) : plan.config.setup,
+    stashingHook: stashingHook(repo, repo.history.commitHook()),
+    config: plan.config,
+  };
+}

@@ -1,0 +1,51 @@
+import { code } from '../core/quote.ts';
+import { authorOf, isVersion } from '../state/activity.ts';
+import { withLock } from '../state/lock.ts';
+import { observeTree } from '../state/observe.ts';
+import { orderOf } from '../state/order.ts';
+import { atWork, claimsOf, loadRun, type Member, openRun, type Run, record, requireMember } from '../state/run.ts';
+import { advance, beginTurns, describeAdvance } from './advance.ts';
+import { sharedPath } from './grant.ts';
+import { type RunOptions, type RunResult, refused, silent, succeeded } from './result.ts';
+
+function handBack(run: Run, agent: Member): RunResult {
+  const { id, turn } = agent;
+  const release = { type: 'released', agent: id } as const;
+  if (turn.state === 'ready' || turn.state === 'waiting') {
+    record(run, release);
+    return succeeded(`${code(id)} is still ${turn.state}; a replacement can now join as it.`);
+  }
+  if (agent.worktree || !turn.began) {
+    record(run, release, { type: 'waiting', agent: id });
+    return succeeded(`Reopened ${code(id)}.`);
+  }
+
+  const meets = (other: Member): string | undefined =>
+    sharedPath(claimsOf(agent), [...claimsOf(other), ...other.reads]) ?? sharedPath(agent.reads, claimsOf(other));
+  const rivals = atWork(run).filter((other) => !other.worktree && meets(other) !== undefined);
+  const authors = new Set(observeTree(run).filter(isVersion).map(authorOf));
+  const order = orderOf(run);
+  const busy = rivals.find((other) => other.turn.seen || authors.has(other.id) || !order.before(id, other.id));
+  if (busy) {
+    return refused(
+      `${code(id)} cannot be reopened while ${code(busy.id)} is at work on ${code(meets(busy) ?? '')}. Wait for it, or end its turn with ${code(`${run.plan.command} run done ${busy.id} --failed`)}.`,
+    );
+  }
+  record(run, release, ...rivals.map((other) => ({ type: 'waiting' as const, agent: other.id })));
+  beginTurns(run, [agent], true);
+  return succeeded(
+    `Reopened ${code(id)}; it has its claim again.`,
+    ...rivals.map((other) => `${code(other.id)} had not begun, and waits for it again.`),
+  );
+}
+
+/** Hands an agent's claim back, for a correction, a replacement, or another try at its setup. */
+export async function reopen(id: string, { cwd = '.', progress = silent }: RunOptions = {}): Promise<RunResult> {
+  const { dir } = openRun(cwd);
+  const { ok, lines } = await withLock(dir, 'turns', () => {
+    const run = loadRun(dir);
+    return handBack(run, requireMember(run, id));
+  });
+  const advanced = await advance(dir, progress);
+  return { ok: ok && !advanced.failed.length, lines: [...lines, ...describeAdvance(advanced)] };
+}

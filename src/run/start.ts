@@ -1,0 +1,166 @@
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { BriefTarget } from '../briefs/setting.ts';
+import { unique } from '../core/collections.ts';
+import { errorCode, ToolError } from '../core/errors.ts';
+import { hasErrors } from '../core/finding.ts';
+import { dirOf } from '../core/paths.ts';
+import { code } from '../core/quote.ts';
+import { count } from '../core/words.ts';
+import { filesOf, type Plan } from '../plan/plan.ts';
+import { requireCheckout, statOf } from '../repo/checkout.ts';
+import type { Repo } from '../repo/repo.ts';
+import type { Progress } from '../repo/shell.ts';
+import { writeAtomically } from '../repo/write.ts';
+import { type LintResult, lint } from '../rules/lint.ts';
+import { latestVersions } from '../state/activity.ts';
+import type { FrozenPlan } from '../state/frozen.ts';
+import { withLock } from '../state/lock.ts';
+import { append } from '../state/log.ts';
+import { observe, observeTree } from '../state/observe.ts';
+import { identify, isAlive } from '../state/processes.ts';
+import { awaited, loadRun, RUN_DIR, type Run, record, wayOut, withPlan } from '../state/run.ts';
+import { advance, describeAdvance } from './advance.ts';
+import { allot } from './allot.ts';
+import { definitionFiles, writeRunBriefs } from './briefs.ts';
+import { freeze, originOf } from './freeze.ts';
+import { collision } from './grant.ts';
+import { type RunResult, silent } from './result.ts';
+
+export interface StartOptions {
+  target?: BriefTarget;
+  /** The command by which agents start lint-briefs. */
+  command?: string;
+  progress?: Progress;
+}
+
+const MANY_FILES = 5000;
+
+/** The files of the shared tree that someone may write. */
+const claimedFiles = ({ agents, dispatcher, afterwards }: Plan): string[] =>
+  [
+    ...[...agents, dispatcher].flatMap(({ isolation, writes }) => (isolation === 'shared' ? writes : [])),
+    ...afterwards,
+  ].flatMap(filesOf);
+
+async function frozenFrom(
+  plan: Plan,
+  repo: Repo,
+  { target, command = 'lint-briefs' }: StartOptions,
+  earlier?: FrozenPlan,
+): Promise<FrozenPlan> {
+  const origin = earlier ?? originOf(plan, repo);
+  const known = earlier ? [...earlier.agents, ...earlier.retired] : [];
+  const chosen = target ?? earlier?.target ?? 'markdown';
+  const definitions = [
+    ...definitionFiles(
+      plan.agents.map(({ id }) => id),
+      chosen,
+    ),
+    ...(earlier?.paperwork ?? []),
+  ];
+  return freeze(plan, repo, {
+    origin,
+    command,
+    target: chosen,
+    allotted: await allot(plan, origin, known),
+    definitions,
+    earlier: known,
+  });
+}
+
+/** Builds the run beside its place and renames it there, so that a kill leaves a whole run or none. */
+async function open(plan: Plan, repo: Repo, dir: string, options: StartOptions): Promise<void> {
+  const home = dirname(dir);
+  for (const name of statOf(home) ? readdirSync(home) : []) {
+    const pid = Number(/^draft-(\d+)$/.exec(name)?.[1]);
+    if (pid && (pid === process.pid || !isAlive({ ...identify(process.pid), pid, started: undefined })))
+      rmSync(`${home}/${name}`, { recursive: true, force: true });
+  }
+  const draft = `${home}/draft-${process.pid}`;
+  try {
+    const frozen = await frozenFrom(plan, repo, options);
+    mkdirSync(`${draft}/snapshots`, { recursive: true });
+    for (const log of ['turns', 'activity', 'locks']) append(`${draft}/${log}.log`, [{ type: 'opened' }]);
+    const paths = unique([...claimedFiles(plan), ...frozen.uncommitted]);
+    if (paths.length > MANY_FILES) options.progress?.(`Recording ${count(paths.length, 'file')}`);
+    observe(
+      { dir: draft, plan: frozen },
+      paths,
+      () => undefined,
+      () => ({ start: true }),
+    );
+    writeFileSync(`${draft}/plan.json`, JSON.stringify(frozen));
+    writeRunBriefs(plan, repo, frozen, draft);
+    renameSync(draft, dir);
+  } catch (error) {
+    rmSync(draft, { recursive: true, force: true });
+    throw errorCode(error) === 'ENOTEMPTY'
+      ? new ToolError('another run has just been started in this repository.')
+      : error;
+  }
+}
+
+/** Why an edited plan cannot take the place of the one that is running, if it cannot. */
+function misfit(before: Run, after: Run): string | undefined {
+  const was = new Map([...before.agents, ...before.retired].map((agent) => [agent.id, agent]));
+  const moved = after.agents.find(
+    ({ id, isolation, turn }) => (turn.began || turn.worktree) && was.get(id)?.isolation !== isolation,
+  );
+  if (moved) return `${code(moved.id)} has started, so its isolation cannot change. Give the new work another id.`;
+  const clashes = after.agents
+    .filter(({ turn }) => turn.state !== 'done')
+    .flatMap((agent) => {
+      const why = agent.turn.grants.length ? collision(after, agent, agent.turn.grants) : undefined;
+      return why ? `${code(agent.id)} was granted more, and now ${why}` : [];
+    });
+  return clashes[0];
+}
+
+async function takeIn(plan: Plan, repo: Repo, dir: string, options: StartOptions): Promise<void> {
+  const before = loadRun(dir);
+  const { manifest, root } = before.plan;
+  const { file } = plan.manifest.at.source;
+  const same = file === manifest || (plan.manifest.sources.length > 1 && dirOf(file) === dirOf(manifest));
+  if (!same || repo.root !== root)
+    throw new ToolError(`a run of ${root}/${manifest} is open in this clone. ${wayOut(dir)}`);
+  const frozen = await frozenFrom(plan, repo, options, before.plan);
+  const after = withPlan(dir, frozen);
+  const problem = misfit(before, after);
+  if (problem) throw new ToolError(`the run goes on with the plan that it had: ${problem}`);
+
+  const latest = latestVersions(observeTree(before));
+  observe(
+    before,
+    unique(claimedFiles(plan)).filter((path) => !latest.has(path)),
+    () => undefined,
+    () => ({ start: true }),
+  );
+  writeRunBriefs(plan, repo, frozen, dir);
+  // A failed setup is tried again, and an agent that has been given a new predecessor waits for it.
+  const earlierWaits = new Map(before.agents.map((agent) => [agent.id, awaited(before, agent).length]));
+  const sentBack = after.agents.filter(
+    (agent) =>
+      agent.turn.why ||
+      (agent.turn.state === 'ready' && awaited(after, agent).length > (earlierWaits.get(agent.id) ?? 0)),
+  );
+  record(after, ...sentBack.map(({ id }) => ({ type: 'waiting' as const, agent: id })));
+  writeAtomically(`${dir}/plan.json`, JSON.stringify(frozen));
+}
+
+/** Opens a run of a plan that has no errors. With one open already, it takes the plan in and keeps the state. */
+export async function startRun(plan: Plan, repo: Repo, options: StartOptions = {}): Promise<RunResult & LintResult> {
+  const linted = lint(plan, repo);
+  if (hasErrors(linted.findings)) return { ...linted, ok: false, lines: [] };
+  const dir = `${requireCheckout(repo.root).commonDir}/${RUN_DIR}`;
+  const again = !!statOf(dir);
+  if (again) await withLock(dir, 'turns', () => takeIn(plan, repo, dir, options));
+  else await open(plan, repo, dir, options);
+
+  const advanced = await advance(dir, options.progress ?? silent, true);
+  const lines = [
+    `${again ? 'Took the edited plan into the run' : 'Started a run'}: ${count(plan.agents.length, 'agent')} in ${count(plan.order.waves.length, 'wave')}. The briefs are in ${dir}/briefs; read dispatcher.md first.`,
+    ...describeAdvance(advanced),
+  ];
+  return { ...linted, ok: !advanced.failed.length, lines };
+}

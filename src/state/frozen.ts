@@ -1,0 +1,67 @@
+import type { BriefTarget } from '../briefs/setting.ts';
+import type { PathSet } from '../claims/glob.ts';
+import type { Config } from '../config/config.ts';
+import type { Location } from '../core/source.ts';
+import type { Isolation, Op } from '../manifest/model.ts';
+
+/** The version of everything below a run's directory. */
+export const STATE_VERSION = 1;
+
+export interface FrozenAgent {
+  id: string;
+  /** The name of its subagent definition. */
+  name: string;
+  op: Op;
+  isolation: Isolation;
+  after: string[];
+  wave?: number;
+  /** The earliest step at which it can start. */
+  step: number;
+  writes: PathSet[];
+  reads: PathSet[];
+  deletes: PathSet[];
+  sweeps: { find: string; replace?: string; claims: PathSet[] }[];
+  /** Nobody runs beside it in its tree. */
+  alone: boolean;
+  ownDatabase: boolean;
+  /** Rules that the manifest allows it; where the manifest shows which commands that is for, only those. */
+  allow: { rule: string; commands: string[] }[];
+  location: Location;
+  env: Record<string, string>;
+  worktree?: { dir: string; branch: string };
+}
+
+/** What holds from the start of a run to its end, whatever becomes of the manifest. */
+export interface Origin {
+  id: string;
+  root: string;
+  startedAt: number;
+  /** The commit of the repository ('') and of each submodule; null before a first commit. */
+  heads: Record<string, string | null>;
+  /** The branch that finished work goes to; null if HEAD was detached. */
+  branch: string | null;
+  /** Where worktrees start. */
+  base: string | null;
+  /** Files that differed from HEAD. */
+  uncommitted: string[];
+  gitConfig: string[];
+}
+
+/** A plan reduced to plain data, so that the guard needs no parser and no import graph. */
+export interface FrozenPlan extends Origin {
+  version: number;
+  manifest: string;
+  /** The command that starts lint-briefs. */
+  command: string;
+  target: BriefTarget;
+  agents: FrozenAgent[];
+  /** Agents that an edit took out of the manifest. Their work and worktrees remain. */
+  retired: FrozenAgent[];
+  dispatcher: PathSet[];
+  afterwards: PathSet[];
+  paperwork: string[];
+  gates: { command: string; location: Location }[];
+  setup: string[];
+  stashingHook?: string;
+  config: Config;
+}

@@ -1,0 +1,50 @@
+import { appendFileSync, readFileSync } from 'node:fs';
+import { ToolError } from '../core/errors.ts';
+
+// A log is a JSON text sequence (RFC 7464): each record lies between this mark and a line end. A record that a kill or
+// a full disk cut short has no line end, and cannot run into the next one.
+const MARK = '\u001e';
+
+/** One write to a file opened for appending, which the system keeps whole among any number of writers. */
+export function append(file: string, records: readonly object[]): void {
+  if (records.length) appendFileSync(file, records.map((record) => `${MARK}${JSON.stringify(record)}\n`).join(''));
+}
+
+const damaged = (file: string, record?: number): ToolError =>
+  new ToolError(`${file} is damaged${record === undefined ? '' : ` at record ${record}`}`);
+
+function parse<Entry>(text: string, file: string, position?: number): Entry[] {
+  const end = text.lastIndexOf('\n');
+  if (end < 0) return [];
+  try {
+    const record = JSON.parse(text.slice(0, end));
+    if (typeof record.type === 'string') return [record];
+  } catch {
+    // Reported below, with the file's name.
+  }
+  throw damaged(file, position);
+}
+
+/** Every whole record. A log starts with one when it is made, so an empty one has been emptied. */
+export function readLog<Entry>(file: string): Entry[] {
+  const [lead, ...records] = readFileSync(file, 'utf8').split(MARK);
+  if (lead || !records.length) throw damaged(file, 1);
+  return records.flatMap((text, n) => parse<Entry>(text, file, n + 1));
+}
+
+/** Returns a search for the records with one value of a field, which parses no others. */
+export function searchLog<Entry>(file: string): (field: string, value: string) => Entry[] {
+  const bytes = readFileSync(file);
+  if (bytes[0] !== MARK.charCodeAt(0)) throw damaged(file, 1);
+  return (field, value) => {
+    const needle = `"${field}":${JSON.stringify(value)}`;
+    const found: Entry[] = [];
+    for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, at + 1)) {
+      const next = bytes.indexOf(MARK, at);
+      found.push(
+        ...parse<Entry>(bytes.toString('utf8', bytes.lastIndexOf(MARK, at) + 1, next < 0 ? undefined : next), file),
+      );
+    }
+    return found;
+  };
+}

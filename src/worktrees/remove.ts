@@ -1,0 +1,131 @@
+import { rmdirSync } from 'node:fs';
+import { describeError } from '../core/errors.ts';
+import { worktreesDir } from '../core/paths.ts';
+import { code } from '../core/quote.ts';
+import { count, list } from '../core/words.ts';
+import { findCheckout, statOf } from '../repo/checkout.ts';
+import { git, gitAsync, tryGit } from '../repo/git.ts';
+import { type Member, type Run, record } from '../state/run.ts';
+import { discardWorktree } from './create.ts';
+import { holdingsOf } from './unsaved.ts';
+
+export interface Outcome {
+  what: string;
+  /** Why it was kept; undefined if it was removed. */
+  kept?: string;
+}
+
+interface Candidate {
+  dir: string;
+  since: number;
+  agent?: Member;
+}
+
+const IN_PROGRESS = ['rebase-merge', 'rebase-apply', 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'modules'];
+
+/** Why removing a worktree would lose something, if it would. */
+export async function reasonToKeep(root: string, { dir, since, agent }: Candidate): Promise<string | undefined> {
+  const checkout = findCheckout(dir);
+  if (checkout?.root !== dir) return 'git does not know it as a worktree';
+  const { head, branch, uncommitted, deleted, ignored } = await holdingsOf(dir, since);
+  // Files that an interrupted removal took are no one's change.
+  const changed = agent?.turn.worktree?.removing ? uncommitted.filter((path) => !deleted.includes(path)) : uncommitted;
+  if (changed.length) return `it has uncommitted changes to ${list(changed.map(code))}`;
+  if (ignored.length) return `ignored files have changed since it was set up: ${list(ignored.map(code))}`;
+  const pending = IN_PROGRESS.find((name) => statOf(`${checkout.gitDir}/${name}`));
+  if (pending)
+    return pending === 'modules'
+      ? 'it has submodules, whose commits would go with it'
+      : 'a merge or rebase is unfinished in it';
+  if (!branch && git(root, ['rev-list', '-1', head, '--not', '--branches', '--tags', '--remotes']))
+    return 'it has commits that are on no branch';
+  return agent?.turn.state === 'ready' && agent.turn.seen ? `${code(agent.id)} has not finished` : undefined;
+}
+
+export const removeWorktree = (root: string, dir: string): Promise<string> =>
+  gitAsync(root, ['worktree', 'remove', '--force', '--force', dir]);
+
+async function clear(run: Run, candidate: Candidate): Promise<Outcome> {
+  const { root } = run.plan;
+  const { dir, agent } = candidate;
+  const what = `the worktree ${dir}`;
+  try {
+    const kept = statOf(dir) && (await reasonToKeep(root, candidate));
+    if (kept) {
+      tryGit(root, ['worktree', 'unlock', dir]);
+      return { what, kept };
+    }
+    if (agent) record(run, { type: 'removing', agent: agent.id });
+    if (statOf(dir)) await removeWorktree(root, dir);
+    else discardWorktree(root, dir);
+    return { what };
+  } catch (error) {
+    return { what, kept: describeError(error) };
+  }
+}
+
+/** Deletes those of the run's branches whose commits some other ref reaches. */
+function clearBranches(root: string, branches: string[]): Outcome[] {
+  if (!branches.length) return [];
+  const refs = git(root, [
+    'for-each-ref',
+    '--format=%(objectname) %(refname:lstrip=2) %(worktreepath)',
+    ...branches.map((name) => `refs/heads/${name}`),
+  ]);
+  const free = [...refs.matchAll(/^(\S+) (\S+) $/gm)].map(([, tip = '', name = '']) => ({ tip, name }));
+  const surviving = ['--not', ...free.map(({ name }) => `--exclude=${name}`), '--branches', '--tags', '--remotes'];
+  const unreached = new Set(
+    free.length ? git(root, ['rev-list', ...free.map(({ tip }) => tip), ...surviving]).split('\n') : [],
+  );
+  const merged = free.filter(({ tip }) => !unreached.has(tip));
+  // Given the old value, git leaves a branch that has just moved.
+  if (merged.length)
+    git(root, ['update-ref', '--stdin'], {
+      input: merged.map(({ tip, name }) => `delete refs/heads/${name} ${tip}\n`).join(''),
+    });
+  return free.map(({ tip, name }) => ({
+    what: `the branch ${name}`,
+    kept: unreached.has(tip)
+      ? `it has ${count(Number(git(root, ['rev-list', '--count', tip, ...surviving])), 'commit')} that no other branch has`
+      : undefined,
+  }));
+}
+
+export function removeIfEmpty(dir: string | undefined): void {
+  try {
+    if (dir) rmdirSync(dir);
+  } catch {
+    // It holds something, or is gone already.
+  }
+}
+
+const AT_ONCE = 4;
+
+/** Removes the run's worktrees and branches that hold nothing unsaved. */
+export async function clearWorktrees(run: Run): Promise<Outcome[]> {
+  const { root } = run.plan;
+  const members = [...run.agents, ...run.retired].filter(({ worktree, turn }) => worktree && turn.worktree);
+  const pending: Candidate[] = [];
+  for (const agent of members) {
+    const { worktree: tree, merge } = agent.turn;
+    const dir = agent.worktree?.dir as string;
+    if (tree?.made) pending.push({ dir, since: tree.preparedAt ?? 0, agent });
+    else discardWorktree(root, dir);
+    if (merge?.stoppedAt) pending.push({ dir: merge.dir, since: merge.stoppedAt });
+    else if (merge) discardWorktree(root, merge.dir);
+  }
+  const outcomes: Outcome[] = [];
+  const queue = pending.entries();
+  const work = async (): Promise<void> => {
+    for (const [n, candidate] of queue) outcomes[n] = await clear(run, candidate);
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  removeIfEmpty(worktreesDir(root));
+  return [
+    ...outcomes,
+    ...clearBranches(
+      root,
+      members.flatMap(({ worktree }) => worktree?.branch ?? []),
+    ),
+  ];
+}
