@@ -34,8 +34,9 @@ signals:
     }
   - {
       op: sweep,
-      when: "^(?:run|apply|auto-?fix)\\b(?![^.]*\\b(?:check|verify|confirm)).*(?:\\bformat(?:ting|ter)?\\b|lint:fix|--fix|--write|\\bprettier\\b|\\bfmt\\b)",
+      when: "^(?:run|apply|auto-?fix)\\b(?![^.]*\\b(?:check|verify|confirm)).*(?:\\bformat(?:ting|ter)?\\b|lint:fix|--fix|--write|\\bprettier\\b|fmt\\b|\\bCODE on (?:all|every) )",
     }
+  - { op: sweep, when: "^(?:re-?|auto-?)?format (?:all|every|the (?:code|whole|entire)|code)" }
   - {
       op: sweep,
       when: "^(?:run|execute)\\b.*\\b(?:fix|resolve|address|clean up) (?:all|any|every|remaining|the remaining|\\w+ (?:errors|warnings|issues)|errors|warnings|issues|violations)",
@@ -45,6 +46,11 @@ signals:
       op: read-only,
       when: "^{inspect}\\b(?!-| (?:file|suite|case|helper|fixture)s?\\b)",
       unless: &alsoChanges "(?:\\band|\\bthen|[.;:+—&]|\\n\\W*|, then) ?(?<!not )(?<!n't )(?:then )?{change} (?!nothing|no )(?!(?:the |your |any |a )?(?:findings|results?|report|summary|notes))",
+    }
+  - {
+      op: read-only,
+      when: "^(?:manual|performance|smoke|load|accessibility) test\\w*: {inspect}\\b",
+      unless: *alsoChanges,
     }
   - {
       op: read-only,
@@ -68,13 +74,13 @@ signals:
     }
   - {
       op: sweep,
-      when: "\\b{mechanical} (?:up )?(?:all |any |every |the |remaining |unused |existing |stale |old )*(?:\\S+ )?(?:cross-)?{many}\\b",
+      when: "\\b{mechanical} (?:up )?(?:(?:all |any |every |remaining )+(?:\\S+ ){0,4}|(?:the |unused |existing |stale |old )*(?:\\S+ )?)(?:cross-)?{many}\\b",
       unless: "^{create}\\b|^(?!move|rename)(?!.*FILE.*FILE).*\\b(?:in|to|from|of) FILE|^\\w+ FILE(?! ?(?:→|->|to))",
     }
   - { op: targeted, when: "^\\w+ all .* (?:in|from) (?:the )?NAME\\W*$" }
   - {
       op: sweep,
-      when: "^(?:{mechanical}|add|use|ensure|wrap|mark|annotate) (?:up )?(?:all|every|each|remaining|the remaining|\\d\\d+) ",
+      when: "^(?:{mechanical}|add|use|ensure|wrap|mark|annotate) (?:up )?(?:all|every|each|(?:the |any )?remaining|(?:the )?\\d\\d+) ",
       unless: *oneFile,
     }
   - {
@@ -84,7 +90,7 @@ signals:
     }
   - {
       op: sweep,
-      when: "^{mechanical}\\b.*(?:\\bGLOB|\\b\\d+\\+? (?:\\w+ )?files\\b|\\b(?:in|under) DIR)",
+      when: "^{mechanical}\\b.*(?:\\bGLOB|\\b\\d+\\+? (?:\\w+ )?files\\b|\\b(?:in|under) DIR|\\bin (?:\\S+ ){0,3}(?:files|documentation)\\b)",
       unless: *oneFile,
     }
   - {

@@ -1,8 +1,9 @@
 import { dirOf, nameOf } from '../core/paths.ts';
 import { fd, find, xargs } from './find.ts';
+import { scriptWrites } from './inline-scripts.ts';
 import { flagValues, hasFlag, parseOptions, wordsOf } from './options.ts';
 import { runScriptsByName } from './package-scripts.ts';
-import { type Arg, absolute, type Call, type Shell, spell, subshell, UNKNOWN, unknown } from './shell.ts';
+import { type Arg, absolute, type Call, type Shell, spell, subshell, targetOf, UNKNOWN, unknown } from './shell.ts';
 
 type Builtin = (call: Call, shell: Shell, byTable: (call: Call, shell: Shell) => Arg[]) => Arg[];
 
@@ -91,6 +92,18 @@ const lintBriefs: Builtin = ({ args }, shell) => {
   return unknown();
 };
 
+const interpreter: Builtin = (call, shell, byTable) => {
+  const options = parseOptions(call.args.slice(1), wordsOf('-c -e -p --eval --print -r --require -W -X'), 1);
+  const inline = flagValues(options, '-c -e -p --eval --print');
+  const script = inline.length ? inline : (options.operands[0]?.text ?? '-') === '-' ? call.stdin : [];
+  for (const { path, action } of scriptWrites(script.map(({ text }) => text).join('\n'))) {
+    const target = path.includes(UNKNOWN) ? undefined : targetOf({ text: path }, shell.cwd);
+    if (target)
+      shell.effects.push({ kind: 'write', action, target, command: `${call.args[0]?.text} …`, cwd: shell.cwd });
+  }
+  return byTable(call, shell);
+};
+
 const eachAsShell: Builtin = (call, shell) =>
   operandsOf(call, '-n --names -c --prefix-colors -p --prefix').flatMap((arg) =>
     shell.run(asScript([arg], '').replace(/^(npm|yarn|pnpm):/, '$1 run '), subshell(shell)),
@@ -106,6 +119,7 @@ export const BUILTINS: Record<string, Builtin> = {
   ...named('xargs parallel', xargs),
   ...named('read mapfile readarray', read),
   ...named('fd fdfind', fd),
+  ...named('python py node ruby', interpreter),
   ...named('run-s run-p npm-run-all', (call, shell) => runScriptsByName(operandsOf(call), shell)),
   git,
   find,

@@ -3,6 +3,9 @@ import type { CommandRow } from '../config/config.ts';
 export type Reach = NonNullable<CommandRow['reaches']>[number];
 export type Action = 'edit' | 'overwrite' | 'append' | 'delete' | 'restore' | 'stage';
 
+/** Stands for a `<path>` in prose: somewhere outside every claim's concern. */
+export const PLACEHOLDER = '/placeholder';
+
 /** What a command writes. */
 export interface Target {
   /** Absolute; it may hold wildcards. */

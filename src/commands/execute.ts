@@ -51,12 +51,19 @@ function byTable(call: Call, shell: Shell): Arg[] {
   if (row.does !== 'wrap' && hasFlag(options, '--help --version')) return unknown();
 
   const cause = { command: spell(call.args), cwd, why: row.why, instead: row.instead };
-  for (const reach of row.reaches ?? []) shell.effects.push({ kind: 'reach', reach, ...cause });
+  // The `pip` of a scratch environment installs there, wherever it is run from.
+  const environment = /^(\/(?:private\/)?(?:tmp|var)\/\S*)\/bin\/(?:pip|python)/.exec(
+    call.prefix || (call.args[0]?.text ?? ''),
+  )?.[1];
+  for (const reach of row.reaches ?? [])
+    shell.effects.push({ kind: 'reach', reach, ...cause, cwd: environment ?? cwd });
   if (row.uses) shell.effects.push({ kind: 'resource', name: row.uses, ...cause });
 
   const place = { cwd, view: shell.view };
   const given = match.paths.length ? match.paths : wordsOf(row.otherwise).map((text) => ({ text }));
-  const paths = program === 'git' || !match.paths.length ? fromPathspecs(given, shell.view.root) : given;
+  // Outside this tree, the root of whatever repository is there is at least the directory itself.
+  const top = (): string => (cwd !== undefined && repoPath('.', place) === undefined ? cwd : shell.view.root);
+  const paths = program === 'git' || !match.paths.length ? fromPathspecs(given, top) : given;
   function write(action: Action, args: Arg[], instead = row.instead): Arg[] {
     const only = row.only ? wordsOf(row.only) : undefined;
     for (const arg of args)
@@ -144,12 +151,12 @@ function unwrap(call: Call, { row, operands, cwd }: Match, shell: Shell): Arg[] 
 }
 
 /** Git's pathspecs: `:/` is the root, `:!x` excludes, and a quoted star crosses directories. */
-function fromPathspecs(args: Arg[], root: string): Arg[] {
+function fromPathspecs(args: Arg[], top: () => string): Arg[] {
   const isExclusion = ({ text }: Arg): boolean => /^:(?:[!^]|\([^)]*exclude)/.test(text);
   const plain = ({ text, quoted }: Arg): string => {
     const path = text.replace(/^:(?:\([^)]*\)|[!^/]+)/, '');
     const deep = quoted && !path.includes('**') ? path.replace(/[^/]*\*[^/]*$/, '**/$&') : path;
-    return /^:(?:\/|\([^)]*top)/.test(text) ? child(root, deep) : deep;
+    return /^:(?:\/|\([^)]*top)/.test(text) ? child(top(), deep) : deep;
   };
   const except = args.filter(isExclusion).map(plain);
   const included = args.filter((arg) => !isExclusion(arg));

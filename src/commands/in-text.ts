@@ -1,5 +1,6 @@
 import { fenceLanguage, type Line, outline } from '../core/outline.ts';
 import { BUILTINS } from './builtins.ts';
+import { PLACEHOLDER } from './effects.ts';
 import { type CommandTable, programName } from './table.ts';
 
 const SHELL_FENCE = /^(?:sh|bash|zsh|shell|console|shell-session|terminal)$/;
@@ -33,7 +34,7 @@ export function isForbidden(lead: string): boolean {
 
 /** `<path>` in prose stands for a path that the agent will choose, and is no redirect. */
 const withoutPlaceholders = (command: string): string =>
-  command.replace(/(?<!<)<[a-z][\w ./…-]*(?<! )>/gi, '/placeholder');
+  command.replace(/(?<!<)<[a-z][\w ./…-]*(?<! )>/gi, PLACEHOLDER);
 
 /** The commands that a text tells its reader to run: shell fences, and code spans that start with a known program. */
 export function commandsInText(text: string, table: CommandTable): { written: string; command: string }[] {

@@ -1,11 +1,24 @@
 import { groupBy, once, unique } from '../core/collections.ts';
-import { isAbsolute, looksLikeFile, nameOf } from '../core/paths.ts';
+import { child, dirOf, isAbsolute, looksLikeFile, nameOf } from '../core/paths.ts';
 import type { Text } from '../core/source.ts';
 import type { Manifest } from '../manifest/model.ts';
 import type { Repo } from '../repo/repo.ts';
 
 const ABOVE_A_CHECKOUT =
   /^(?:[A-Za-z]:)?\/(?:(?:mnt\/\w\/)?(?:Users|home)\/[^/]+|root|workspaces?|mnt\/\w|Volumes\/[^/]+|var\/www|opt|srv)(?:\/(?:projects?|code|dev|develop\w*|repos?|git|github|work\w*|documents|desktop|source|src|sites))*\/[^/]+\//i;
+
+const IN_EVERY_DIRECTORY = /^(?:index|mod|__init__|types|page|route|layout|utils)\.(?!html)\w+$/;
+
+/** A bare `index.ts` in a list is the one in the directory that the list is about. */
+function besideItsSiblings(texts: Text[], repo: Repo): Text[] {
+  let dir = '';
+  return texts.map(({ value, at }) => {
+    if (IN_EVERY_DIRECTORY.test(value) && !repo.kind(value)) return { value: child(dir, value), at };
+    if (value.includes('/') && !value.startsWith('!'))
+      dir = looksLikeFile(value) && !value.includes('*') ? dirOf(value) : value.replace(/\/?(?:\*.*)?$/, '');
+    return { value, at };
+  });
+}
 
 /** Makes the paths of another tool's plan ours: it may name them from another machine, or by their last part alone. */
 export function localise(manifest: Manifest, repo: Repo): Manifest {
@@ -49,7 +62,7 @@ export function localise(manifest: Manifest, repo: Repo): Manifest {
   }
 
   const ours = (texts: Text[] = []): Text[] =>
-    texts.map(({ value, at }) => {
+    besideItsSiblings(texts, repo).map(({ value, at }) => {
       const [, sign = '', path = ''] = /^(!?)(.*)$/s.exec(value) ?? [];
       return { value: sign + (isAbsolute(path) ? fromElsewhere(path) : inFull(path)), at };
     });

@@ -64,6 +64,20 @@
 - { run: curl, values: -X -H -d -u -w -m -A -e -b -F -T, paths: none, output: -o --output, does: overwrite }
 - { run: wget, paths: none, output: -O --output-document -P, does: overwrite }
 
+# Compilers, generators and dumps that are told where to write
+- { run: tsc|tsgo, unless: --noEmit, paths: none, output: --outDir --outFile --declarationDir, does: overwrite }
+- { run: esbuild|tsup|babel|swc, paths: none, output: --outfile --outdir --out-dir --out-file, does: overwrite }
+- { run: go build, paths: none, output: -o, does: overwrite }
+- {
+    run: cc|gcc|g++|clang|clang++|rustc|pandoc|openapi-typescript|tailwindcss|postcss|mmdc|dot|terser,
+    paths: none,
+    output: -o --output,
+    does: overwrite,
+  }
+- { run: pg_dump|pg_dumpall, paths: none, output: -f --file, does: overwrite }
+- { run: mysqldump, paths: none, output: -r --result-file, does: overwrite }
+- { run: protoc, paths: none, output: --go_out --python_out --ts_out --js_out --java_out, does: append }
+
 # Commands whose output bounds what `xargs` or a loop is given
 - { run: grep|egrep|fgrep|rg|ag, values: -e -f -A -B -C -m -g --glob -t --type --include --exclude --exclude-dir }
 - { run: rg, when: --files, otherwise: ., does: list }

@@ -73,7 +73,7 @@ export function headingCandidates(source: Source, lines: Line[]): Candidate[] {
             },
           ]
         : [];
-    const { owns, labelled } = claimsIn(source, [...rest, ...body]);
+    const { owns, labelled } = claimsIn(source, [...rest, ...body], name.codes);
     const declared = [line.title, ...body.slice(0, 12).map(({ text }) => text)].join('\n');
     const ownWave = /(?:^[\s*|-]*wave[\s*:|]+|\(wave )(\d+)/im.exec(declared)?.[1];
     const wave = ownWave

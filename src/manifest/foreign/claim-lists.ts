@@ -11,7 +11,7 @@ const BARRED =
 const READ =
   /\b(?:reads?|read[- ]only|references?|context|inputs?|depend\w+|consumes|imports|to (?:review|study)|see also|related)\b/i;
 export const OWNED =
-  /\b(?:own(?:s|ed|ership)?|files?|scope|paths?|director(?:y|ies)|folders?|territory|touch(?:es)?|writes?|modif(?:y|ies)|creates?|edits?|(?:may|can|only) (?:change|edit|modify)|yours to edit|permitted output|work(?:s|ing)? (?:only )?(?:in|on)|areas?)\b/i;
+  /\b(?:own(?:s|ed|ership)?|files?|deliverables?|scope|paths?|director(?:y|ies)|folders?|territory|touch(?:es)?|writes?|modif(?:y|ies)|creates?|edits?|(?:may|can|only) (?:change|edit|modify)|yours to edit|permitted output|work(?:s|ing)? (?:only )?(?:in|on)|areas?)\b/i;
 const NOT_OWNED =
   /\b(?:worktree|working director|branch|api|routes?|endpoints?|database|shared|conflict)|^\W*path\W*$/i;
 const QUALIFIED =
@@ -84,7 +84,7 @@ export interface Listed extends Text {
 }
 
 /** What a section of a free-form plan gives its agent: the labelled lists, or failing those, what its items name. */
-export function claimsIn(source: Source, lines: Line[]): { owns: Listed[]; labelled: boolean } {
+export function claimsIn(source: Source, lines: Line[], codes: string[] = []): { owns: Listed[]; labelled: boolean } {
   const found: Record<Mode, Listed[]> = { owned: [], barred: [], read: [], other: [] };
   let [mode, outer]: [Mode, Mode] = ['other', 'other'];
   let labelIndent = -1;
@@ -153,7 +153,11 @@ export function claimsIn(source: Source, lines: Line[]): { owns: Listed[]; label
       if (drawn && branch && claim.value.startsWith(branch.value) && found[own].at(-1) === branch) found[own].pop();
       branch = drawn && !looksLikeFile(claim.value) ? claim : undefined;
       const but = /\b(?:except|excluding|but not)\b/i.exec(text)?.index ?? Infinity;
-      if (own === 'barred' || !QUALIFIED.test(text.slice(path.end, but))) found[own].push(claim);
+      // "Owned by Agent 1" takes nothing away from Agent 1.
+      const remark = text
+        .slice(path.end, but)
+        .replace(/\bowned by \w+ (\w+)|\b\w+ (\w+) owns\b/gi, (all, by, who) => (codes.includes(by ?? who) ? '' : all));
+      if (own === 'barred' || !QUALIFIED.test(remark)) found[own].push(claim);
     }
     const but = own === 'owned' ? /\b(?:except|excluding|but not)\b/i.exec(text) : null;
     for (const path of but ? pathsIn(text, true).filter(({ start }) => start > but.index) : [])

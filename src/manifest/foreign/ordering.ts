@@ -14,8 +14,10 @@ export interface Named {
 }
 
 const WAITS =
-  /\b(?:depends? (?:up)?on|dependenc(?:y|ies)|blocked by|waits? (?:for|on|until)|(?:comes?|runs?|starts?|begins?|branche[sd][\w ]*) after|requires|prerequisites?)\b|(?:^[\s*|>-]*|\()(?:after|depends)\b/i;
-const NO_WAIT = /^\W*(?:none|nothing|no\b|n\/a|independent)|\b(?:soft|optional|mock|stub|in parallel with)/i;
+  /\b(?:depends? (?:up)?on|dependenc(?:y|ies)|blocked by|wait(?:s|ing)? (?:for|on|until)|(?:comes?|runs?|starts?|begins?|branche[sd][\w ]*) after|requires|prerequisites?)\b|(?:^[\s*|>-]*|\()(?:after|depends(?: (?:up)?on)?)\b/i;
+const NO_WAIT =
+  /^\W*(?:none|nothing|no\b|n\/a|independent)|\b(?:soft|optional|mock|stub|in parallel with)|^[^.]*\bcoordinat/i;
+const EVERYONE = /^\W*(?:every(?:thing|one)|all (?:the )?(?:others?|previous|above))\b/i;
 const REFERENCE = new RegExp(
   String.raw`\b(${KIND_WORDS})s?[\s#-]*((?:[A-Z]{0,2}\d+(?:\.\d+)?[A-Za-z]?|[A-Z])\b(?:(?:[\s,&/+–-]|and|through)+(?:\d+[A-Za-z]?|[A-Z])\b)*)`,
   'gi',
@@ -54,12 +56,8 @@ export function addOrder(named: Named[], lines: Line[]): void {
   /** Prose contradicts itself; a link that would make a cycle, or go against the waves, is dropped. */
   function link(earlier: Named, later: Named): void {
     const waves = [earlier, later].map(({ agent }) => agent.wave?.value);
-    const anyWaves = named.some(({ agent }) => agent.wave);
-    if (
-      comesBefore(later, earlier) ||
-      comesBefore(earlier, later) ||
-      (anyWaves && (waves[0] === undefined || (waves[1] !== undefined && waves[0] !== waves[1])))
-    )
+
+    if (comesBefore(later, earlier) || comesBefore(earlier, later) || (waves[1] !== undefined && waves[0] !== waves[1]))
       return;
     earlierOf.get(later)?.add(earlier);
     later.agent.after.push({ value: earlier.agent.id.value, at: later.agent.id.at });
@@ -67,7 +65,7 @@ export function addOrder(named: Named[], lines: Line[]): void {
 
   const ownLines = new Set(named.flatMap(({ body }) => body));
   const general = lines.filter((line) => !ownLines.has(line) && line.text.trim());
-  if (!named.some(({ agent }) => agent.wave)) addSchedule(general, referredTo, link);
+  if (named.some(({ agent }) => !agent.wave)) addSchedule(general, referredTo, link);
 
   for (const one of named) {
     const cell =
@@ -93,7 +91,10 @@ export function addOrder(named: Named[], lines: Line[]): void {
         !NO_WAIT.test(said) &&
         !/\b(?:not?|never)\W*$/i.test(text.slice(0, waits?.index ?? 0))
       ) {
-        for (const earlier of referredTo(said)) link(earlier, one);
+        // "Waiting for B to merge" leaves out the word for an agent.
+        const bare = byCode.get(`${one.kind} ${/^\W*([A-Z])(?:['’]s| to |\W*$)/.exec(said)?.[1]}`.toLowerCase());
+        const all = EVERYONE.test(said) ? named.slice(0, named.indexOf(one)) : [];
+        for (const earlier of [...referredTo(said), ...(bare ? [bare] : []), ...all]) link(earlier, one);
       }
     }
   }
@@ -135,7 +136,7 @@ function addSchedule(
   }
   const spans = [...stages].map(([one, all]) => ({ one, first: Math.min(...all), last: Math.max(...all) }));
   if (spans.every(({ first, last }) => first === last))
-    for (const { one, first } of spans) one.agent.wave = { value: first, at: one.agent.id.at };
+    for (const { one, first } of spans) one.agent.wave ??= { value: first, at: one.agent.id.at };
   else
     for (const later of spans)
       for (const earlier of spans.filter(({ last }) => last < later.first)) link(earlier.one, later.one);

@@ -1,3 +1,4 @@
+import { PLACEHOLDER } from '../../commands/effects.ts';
 import type { CommandRule, Refusal } from '../../commands/judge.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import { code } from '../../core/quote.ts';
@@ -26,7 +27,7 @@ function report(group: Refused[]): Report {
   const through = hidden ? ` (through ${code(clip(typed.value, 40))})` : '';
   const also = agents.length > 1 ? ` The same goes for ${names(agents.slice(1))}.` : '';
   return {
-    message: `${code(agent.id)} runs ${code(clip(command))}${through}, which ${why}.${also}`,
+    message: `${code(agent.id)} runs ${code(clip(command.replaceAll(PLACEHOLDER, '<…>')))}${through}, which ${why}.${also}`,
     help: instead,
     at: typed.at,
     agents: idsOf(agents),
