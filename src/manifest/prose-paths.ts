@@ -12,7 +12,7 @@ export interface ProsePath {
 const EXTENSIONS = new Set(
   `ts tsx js jsx mjs cjs mts cts json jsonc jsonl md mdx txt rst yaml yml toml ini cfg conf xml html htm css scss sass less vue svelte astro
   py pyi ipynb go mod sum rs java kt kts scala rb erb php cs csproj sln razor xaml swift c h cc cpp hpp dart ex exs heex lua sh bash ps1 bat
-  sql prisma graphql gql proto tf gradle properties lock svg png ico csv gd tscn sol zig plist j2 hbs example`.split(
+  sql prisma graphql gql proto tf gradle properties lock svg png ico csv gd tscn sol zig plist j2 hbs example tfvars hcl nix cmake bzl mk jl hs clj elm wgsl glsl liquid ejs pug njk twig cshtml resx arb xcstrings storyboard tres tex psm1 dockerfile json5 ndjson tsv webmanifest podspec gemspec rake kql bicep fs vb mm cxx hxx cu ino adoc mjml`.split(
     /\s+/,
   ),
 );
@@ -71,7 +71,8 @@ export function asPath(word: string, listed: boolean): string | undefined {
   const extension = /\.([a-z\d]+)$/.exec(name)?.[1] ?? '';
   const isFile = EXTENSIONS.has(extension)
     ? name !== `.${extension}` && !PRODUCT.test(path)
-    : looksLikeFile(name) && !/.\./.test(name);
+    : (looksLikeFile(name) && !/.\./.test(name)) ||
+      /^(?:(?:firestore|storage)\.rules|Dockerfile\.\w+|go\.work)$/.test(name);
   if (/\s/.test(path) && !(listed && isFile && /^[^\s/]+\//.test(path))) return undefined;
   // Without a file's name, a leading slash is a URL's route.
   if (path.startsWith('/') && !(isFile || /^\/(?:Users|home|mnt|workspaces?|root)\//.test(path))) return undefined;

@@ -111,7 +111,9 @@ const AGENT_COLUMN = new RegExp(
   `^(?:(${KIND_WORDS})s?|owner|owned by|assignee|assigned to|who|role)\\b(?: ?(?:#|id|name|owner|/.*))?$`,
   'i',
 );
-const NOBODY = /^(?:frozen|shared|both|all|none|any\w*|every\w+|nobody|neither|n\/a|tbd|total|-*)$|[,+&]| and /i;
+const NOBODY = /^(?:frozen|shared|both|all|none|any\w*|every\w+|nobody|neither|n\/a|tbd|total|-*)$/i;
+/** In a table that gives each file its owner, a cell may name several. */
+const SEVERAL = /[,+&]| and /i;
 
 /** The rows of tables that have a column of agents, whether it gives each agent its files or each file its owner. */
 export function tableCandidates(source: Source, lines: Line[]): Candidate[] {
@@ -129,10 +131,19 @@ export function tableCandidates(source: Source, lines: Line[]): Candidate[] {
     const headers = cellsOf(line).map(({ text }) => plainTitle(text));
     const columns = (test: (header: string) => boolean): number[] =>
       [...headers.keys()].filter((n) => test(headers[n] as string));
-    const [who] = columns((header) => AGENT_COLUMN.test(header));
-    const files = columns((header) => modeOf(header) === 'owned' || /^paths?$/i.test(header)).filter(
-      (n) => n !== who && !AGENT_COLUMN.test(headers[n] ?? ''),
-    );
+    // Whatever the rows are called, they are agents if a later column says what each owns.
+    const ownsByRow =
+      headers.findIndex(
+        (header) =>
+          /^(?:own(?:s|ed)\b|files owned|writes\b|write scope|exclusive)/i.test(header) && !AGENT_COLUMN.test(header),
+      ) > 0;
+    const [who = ownsByRow ? 0 : undefined] = columns((header) => AGENT_COLUMN.test(header));
+    const files = columns(
+      (header) =>
+        modeOf(header) === 'owned' ||
+        /^paths?$/i.test(header) ||
+        (modeOf(header) === 'other' && /^shared files/i.test(header)),
+    ).filter((n) => n !== who && !AGENT_COLUMN.test(headers[n] ?? ''));
     const [when] = columns((header) => /^(?:wave|batch|phase|round)s?$/i.test(header));
     const [needs] = columns((header) => /^(?:depend|after|blocked by|waits|requires|prereq)/i.test(header));
     if (who === undefined) return [];
@@ -158,7 +169,10 @@ export function tableCandidates(source: Source, lines: Line[]): Candidate[] {
       const wave = /\d+/.exec(cells[when ?? -1]?.text ?? '')?.[0];
       rows.push({
         ...name,
-        code: NOBODY.test(shortName(title)) ? '' : (name.codes[0] ?? ''),
+        code:
+          NOBODY.test(shortName(title)) || (who > (files[0] ?? -1) && SEVERAL.test(shortName(title)))
+            ? ''
+            : (name.codes[0] ?? ''),
         coded: files.length > 0 && (who < (files[0] ?? 0) || name.coded),
         line: row,
         title:

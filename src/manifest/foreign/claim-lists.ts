@@ -21,7 +21,8 @@ const TREE_MARKS = /^[\s│|├└─┬`+\\-]*?[├└`+|\\][─-]{1,3}\s*/;
 export function modeOf(label: string): Mode {
   if (BARRED.test(label)) return 'barred';
   if (READ.test(label) && !/\b(?:writ|edit|modif|own|permitted)/i.test(label)) return 'read';
-  return OWNED.test(label) && !NOT_OWNED.test(label) ? 'owned' : 'other';
+  const sharesAnEdit = /\bshared files\b.*\b(?:append|coordinat|modif|edit|touch)/i.test(label);
+  return sharesAnEdit || (OWNED.test(label) && !NOT_OWNED.test(label)) ? 'owned' : 'other';
 }
 
 /** The paths that a list item or cell starts with, from offset `from`: not those in the remark that follows them. */
@@ -163,11 +164,19 @@ export function claimsIn(source: Source, lines: Line[], codes: string[] = []): {
     for (const path of but ? pathsIn(text, true).filter(({ start }) => start > but.index) : [])
       found.barred.push({ ...pathText(source, line, path), line: text });
   }
-  const owns = found.owned.length ? found.owned : found.other;
+  const all = found.owned.length ? found.owned : found.other;
+  const owns = all.filter((claim) => !isOnlyASetting(claim, all));
   return { owns: withoutBarred(owns, found.barred), labelled: found.owned.length > 0 };
 }
 
 const directoryOf = (pattern: string): string => pattern.replace(/\/?(?:[^/]*\*.*)?$/, '');
+
+/** In "Add a dependency to `api/`" the directory is where the work is, and the files listed below it are the claim. */
+const isOnlyASetting = ({ value, line }: Listed, all: Listed[]): boolean =>
+  !looksLikeFile(value) &&
+  !value.includes('*') &&
+  /\w \S*\b(?:in|to|into|under|within|inside|of|from|at) (?:the )?[`*]*$/.test(line.slice(0, line.indexOf(value))) &&
+  all.some((other) => looksLikeFile(other.value) && isWithin(value.replace(/\/$/, ''), other.value));
 
 /** "Do not touch" cuts holes in a claim. A ban on a directory above it only means "nothing else there". */
 function withoutBarred(owns: Listed[], barred: Listed[]): Listed[] {

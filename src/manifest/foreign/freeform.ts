@@ -1,10 +1,12 @@
 import { groupBy, uniqueBy } from '../../core/collections.ts';
-import { frontMatter, outline } from '../../core/outline.ts';
-import type { Source } from '../../core/source.ts';
+import { frontMatter, type Line, outline } from '../../core/outline.ts';
+import type { Source, Text } from '../../core/source.ts';
 import { emptyManifest } from '../model.ts';
+import { pathsIn } from '../prose-paths.ts';
 import { type Candidate, headingCandidates, tableCandidates, withBoldHeadings } from './candidates.ts';
+import { KIND_WORDS } from './names.ts';
 import { addOrder, type Named } from './ordering.ts';
-import { agentOf, allTicked, idMaker, lineText, type Reader, titleOf } from './reader.ts';
+import { agentOf, allTicked, idMaker, lineText, pathText, type Reader, titleOf } from './reader.ts';
 
 /** A plan speaks of one agent in several places. The same number in another wave or group is another agent. */
 function mergeMentions(candidates: Candidate[]): Candidate[][] {
@@ -51,6 +53,23 @@ function chooseAgents(candidates: Candidate[]): Candidate[][] {
   return (best?.agents ?? []).sort((a, b) => (a[0]?.line.start ?? 0) - (b[0]?.line.start ?? 0));
 }
 
+const EVERY_AGENT = new RegExp(
+  String.raw`\b(?:each|every|all) (?:${KIND_WORDS})s? (?:should |must |will )?(?:updates?|appends? to|edits?|writes? to) (?:the )?[*\x60]*`,
+  'i',
+);
+
+/** The files that a plan has all its agents write, as in "Each agent updates STATUS.md". */
+const everyonesFiles = (source: Source, lines: Line[]): Text[] =>
+  lines.flatMap((line) => {
+    const told = line.kind === 'text' && EVERY_AGENT.exec(line.text);
+    const named = told
+      ? pathsIn(line.text).filter(
+          ({ start, path }) => start === told.index + told[0].length && /^[\w./-]+\.\w+$/.test(path),
+        )
+      : [];
+    return named.map((path) => pathText(source, line, path));
+  });
+
 export const freeform: Reader = {
   format: 'freeform',
   recognises: (sources, folder) => sources.length === 1 && !folder,
@@ -60,6 +79,7 @@ export const freeform: Reader = {
     const manifest = { ...emptyManifest('freeform', 'foreign', sources), name: titleOf(lines) };
     const makeId = idMaker();
     const named: Named[] = [];
+    const common = everyonesFiles(source, lines);
     for (const mentions of chooseAgents([...headingCandidates(source, lines), ...tableCandidates(source, lines)])) {
       const main =
         mentions.find(({ labelled, body }) => labelled && body.length) ??
@@ -80,10 +100,10 @@ export const freeform: Reader = {
       const wave = mentions.find((mention) => mention.wave !== undefined)?.wave;
       const agent = {
         ...agentOf(id, main.title, body),
-        owns: uniqueBy(
-          sure.flatMap(({ owns }) => owns),
-          ({ value }) => value,
-        ).map(({ value, at }) => ({ value, at })),
+        owns: uniqueBy([...sure.flatMap(({ owns }) => owns), ...common], ({ value }) => value).map(({ value, at }) => ({
+          value,
+          at,
+        })),
         wave: wave === undefined ? undefined : { value: wave, at: id.at },
       };
       named.push({ agent, kind, code, body, needs: mentions.find(({ needs }) => needs)?.needs });
