@@ -16,6 +16,8 @@ const EXTENSIONS = new Set(
     /\s+/,
   ),
 );
+/** Bare names that mean the file at the root, whatever directory the text is about. */
+export const AT_THE_ROOT = /^(?:README|package|tsconfig|\.|CHANGELOG|Dockerfile|pyproject|Cargo|CLAUDE|AGENTS)/i;
 const PRODUCT =
   /^(?:node|next|nuxt|vue|react|three|chart|express|nest|d3|p5|auth|ember|alpine|pdf|video|discord|socket|day|moment|nextauth|highlight|fabric|pixi|anime|leaflet|ethers|web3|transformers|tone)\.js$/i;
 const TOKEN = /(`+)([^`\n]+)\1|[^\s`|,;"“”<>]*\{[^\s{}]*\}[^\s`|,;"“”<>]*|[^\s`|,;"“”<>→]+/g;

@@ -2,6 +2,7 @@ import { groupBy, once, unique } from '../core/collections.ts';
 import { child, dirOf, isAbsolute, looksLikeFile, nameOf } from '../core/paths.ts';
 import type { Text } from '../core/source.ts';
 import type { Manifest } from '../manifest/model.ts';
+import { AT_THE_ROOT } from '../manifest/prose-paths.ts';
 import type { Repo } from '../repo/repo.ts';
 
 const ABOVE_A_CHECKOUT =
@@ -49,13 +50,7 @@ export function localise(manifest: Manifest, repo: Repo): Manifest {
   }
 
   function inFull(path: string): string {
-    if (
-      repo.kind(path) ||
-      path.includes('/') ||
-      !looksLikeFile(path) ||
-      /^(?:README|package|tsconfig|\.|CHANGELOG|Dockerfile|pyproject|Cargo)/i.test(path)
-    )
-      return path;
+    if (repo.kind(path) || path.includes('/') || !looksLikeFile(path) || AT_THE_ROOT.test(path)) return path;
     const planned = plannedByName.get(path)?.filter((other) => other !== path) ?? [];
     const fuller = planned.length ? planned : (existingByName().get(path) ?? []);
     return fuller.length === 1 ? (fuller[0] as string) : path;

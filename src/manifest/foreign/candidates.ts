@@ -28,9 +28,26 @@ export function stageOf(title: string): number | undefined {
   return code === undefined ? undefined : /\d/.test(code) ? Number(code) : code.toUpperCase().charCodeAt(0) - 64;
 }
 
+/** A fenced prompt with fences of its own turns the rest inside out, and hides the next agent's heading as code. */
+function withHiddenHeadings(lines: Line[]): Line[] {
+  const keyOf = (level: number, title: string): string | undefined => {
+    const name = parseName(title);
+    return name?.coded ? `${level} ${name.kind} ${name.codes[0]}` : undefined;
+  };
+  const visible = new Set(lines.flatMap(({ level, title }) => (level && keyOf(level, title)) || []));
+  const series = new Set([...visible].map((key) => key.replace(/\S+$/, '')));
+  return lines.map((line) => {
+    const [, marks = '', title = ''] = (line.kind === 'code' && /^(#{2,4}) +(.+)/.exec(line.text)) || [];
+    const key = marks && keyOf(marks.length, title);
+    return key && !visible.has(key) && series.has(key.replace(/\S+$/, ''))
+      ? { ...line, kind: 'heading', level: marks.length, title }
+      : line;
+  });
+}
+
 /** A bold line or item that names an agent counts as a heading below all others. */
 export function withBoldHeadings(lines: Line[]): Line[] {
-  return lines.map((line) => {
+  return withHiddenHeadings(lines).map((line) => {
     const title =
       line.kind === 'text' ? /^(?:(?:[-*+]|\d+\.) )?\W{0,4}\*\*([^*]{3,100})\*\*/.exec(line.text)?.[1] : undefined;
     const name = title ? parseName(title) : undefined;
@@ -146,13 +163,22 @@ export function tableCandidates(source: Source, lines: Line[]): Candidate[] {
     ).filter((n) => n !== who && !AGENT_COLUMN.test(headers[n] ?? ''));
     const [when] = columns((header) => /^(?:wave|batch|phase|round)s?$/i.test(header));
     const [needs] = columns((header) => /^(?:depend|after|blocked by|waits|requires|prereq)/i.test(header));
+    const [numbering] = columns((header) => /^id$/i.test(header));
     if (who === undefined) return [];
 
     const rows: Candidate[] = [];
     for (let row = lines[index + 2]; row?.text.includes('|'); row = lines[index + 2 + rows.length]) {
       const cells = cellsOf(row);
       const at = row;
-      const title = plainTitle(cells[who]?.text ?? '');
+      const label = plainTitle(cells[who]?.text ?? '');
+      const given = plainTitle(cells[numbering ?? -1]?.text ?? '');
+      const title =
+        given &&
+        who < (files[0] ?? 0) &&
+        !parseName(label)?.coded &&
+        /^(?:stream|track|lane|group)$/.test(parseName(given)?.kind ?? '')
+          ? `${given}: ${label}`
+          : label;
       const code = /^([A-Z]{0,2}\d+[a-z]?|[A-Z])(?:$|[\s:.)])/.exec(title)?.[1];
       const name =
         parseName(title) ??

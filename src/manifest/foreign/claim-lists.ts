@@ -7,11 +7,11 @@ import { pathText } from './reader.ts';
 type Mode = 'owned' | 'barred' | 'read' | 'other';
 
 const BARRED =
-  /\b(?:(?:do not|don['’]?t|must not|never|not to|cannot|can['’]t|should not|may not|not) (?:\w+ )?(?:touch|edit|modify|change|own|write|alter)\w*|off[- ]limits|forbidden|out of scope|no[- ]touch|hands off|avoid|exclu(?:de[sd]?|sions?)|prohibited|frozen|blocked (?:paths|files)|but not|leave (?:them|it|alone)|not (?:yours|allowed|owned)|owned by others?|dispatcher updates)\b|❌|🚫|⛔/i;
+  /\b(?:(?:do not|don['’]?t|must not|never|not to|cannot|can['’]t|should not|may not|not) (?:\w+ )?(?:touch|edit|modify|change|own|write|alter)\w*|off[- ]limits|forbidden|out of scope|no[- ]touch|hands off|avoid|exclu(?:de[sd]?|sions?)|prohibited|frozen|blocked (?:paths|files)|but not|leave (?:them|it|alone)|not (?:yours|allowed|owned)|owned by others?|dispatcher updates)\b|❌|🚫|⛔|不碰|不要|不得|禁止|不可/i;
 const READ =
   /\b(?:reads?|read[- ]only|references?|context|inputs?|depend\w+|consumes|imports|to (?:review|study)|see also|related)\b/i;
 export const OWNED =
-  /\b(?:own(?:s|ed|ership)?|files?|deliverables?|scope|paths?|director(?:y|ies)|folders?|territory|touch(?:es)?|writes?|modif(?:y|ies)|creates?|edits?|(?:may|can|only) (?:change|edit|modify)|yours to edit|permitted output|work(?:s|ing)? (?:only )?(?:in|on)|areas?)\b/i;
+  /\b(?:own(?:s|ed|ership)?|files?|deliverables?|scope|paths?|director(?:y|ies)|folders?|territory|touch(?:es)?|writes?|modif(?:y|ies)|creates?|edits?|(?:may|can|only) (?:change|edit|modify)|yours to edit|permitted output|work(?:s|ing)? (?:only )?(?:in|on)|areas?|archivos|arquivos|fichiers|dateien)\b|文件|檔案|ファイル|파일/i;
 const NOT_OWNED =
   /\b(?:worktree|working director|branch|api|routes?|endpoints?|database|shared|conflict)|^\W*path\W*$/i;
 const QUALIFIED =
@@ -51,7 +51,7 @@ function labelOf({ text, kind, title }: Line): { label: string; end: number } | 
   const found =
     /^\s*\|([^|`]{2,40})\|/.exec(text) ??
     /^[\s>]*(?:(?:[-*+]|\d+\.)\s+)?((?:[^:`/\n]|(?<=[a-z])\/(?=[a-zA-Z]+\b[^./])){2,90}):(?!\/\/)/.exec(text) ??
-    /^\s*(?:[-*+]\s+)?\*\*([^*`]{2,60})\*\*\s*(?:$|\(|(?=[—–-]? ?`))/.exec(text);
+    /^\s*(?:[-*+]\s+)?\*\*([^*`]{2,60})\*\*\s*(?:$|[(（：]|(?=[—–-]? ?`))/.exec(text);
   if (found && !pathsIn(found[1] as string).length) return { label: found[1] as string, end: found[0].length };
   // "You own src/a.ts", "Do not touch `b.ts`"
   const sentence =
@@ -98,7 +98,7 @@ export function claimsIn(source: Source, lines: Line[], codes: string[] = []): {
       kind === 'code' &&
       line.opening &&
       !/^(?:|text|txt|plain\w*|md|markdown|ya?ml|tree|bash|sh)$/.test(fenceLanguage(line.opening));
-    if (kind === 'fence' || isProgram || !text.trim()) continue;
+    if (kind === 'fence' || isProgram || /^[\s|:-]*$/.test(text)) continue;
     const indent = text.search(/\S/);
     const item = BULLET.test(text);
     const named = labelOf(line);

@@ -16,6 +16,10 @@ const KIND_LAST = new RegExp(
   String.raw`^((?:[\w/&+.-]+ ){1,4}?)(${KINDS[0]}|track|lane|team|workstream|stream)(?: (${CODE}))?(?=$| ?[:(—–|-])`,
   'i',
 );
+/** Any other word with a number or letter, in any language: "Deliverable 2: …". */
+const ANY_WORD_FIRST = /^([A-Za-z]{3,14}|[\xc0-\u1fff\u3040-\ud7af]{1,8}) ?(\d{1,2}|(?<![A-Za-z])[A-Z]) ?[:：—–-]/;
+const NOT_AN_AGENT =
+  /^(?:wave|phase|batch|round|stage|tier|sprint|step|day|week|hour|option|example|scenario|case|rule|risk|conflict|problem|pattern|appendix|level|layer|priority|checkpoint|milestone|test|gate|section|part|fase|etapa|paso|阶段|步骤|方案)$/i;
 /** "Agent Assignments" and "Recommended Agent List" are about agents, and name none. */
 const NOT_A_NAME =
   /^(?:each|every|all|per|any|the|your|main|multi|parallel|single|recommended|assign\w*|next|this|for|by|which|one)\b|\b(?:for|per|by|each|of|to|from|between)\b/i;
@@ -82,6 +86,9 @@ export function parseName(title: string): Name | undefined {
   const last = KIND_LAST.exec(text);
   if (last && !NOT_A_NAME.test(last[1] ?? ''))
     return nameFor(last[2] as string, [last[3] ?? (last[1] as string).trim()], !!last[3]);
+  const other = ANY_WORD_FIRST.exec(text);
+  if (other && !NOT_AN_AGENT.test(other[1] as string))
+    return { ...nameFor(other[1] as string, [other[2] as string], false), tier: 2 };
   // "Grok — Lane G"
   const later = /^[\w .]{1,20}? ?[—–(:-] ?(.+)$/.exec(text)?.[1];
   const inner =

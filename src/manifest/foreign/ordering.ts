@@ -26,6 +26,7 @@ const REFERENCE = new RegExp(
 /** Orders agents by what the prose says: schedules by wave or phase, "depends on", "after" and "last". */
 export function addOrder(named: Named[], lines: Line[]): void {
   const byCode = new Map(named.map((one) => [`${one.kind} ${one.code}`.toLowerCase(), one]));
+  const byInitial = new Map(named.map((one) => [`${one.kind[0]} ${one.code}`, one]));
   const worded = named.filter(({ code }) => code.length > 2 && !/^\w?\d/.test(code)).slice(0, 64);
   const byName = new RegExp(
     `(?<![\\w/-])(?:${worded.map(({ code }) => escapeRegExp(code)).join('|') || '$^'})(?![\\w/-])`,
@@ -39,8 +40,13 @@ export function addOrder(named: Named[], lines: Line[]): void {
         .replace(/^work ?stream$|^ws$/, 'stream');
       return numbersIn(list).flatMap((code) => byCode.get(`${kind} ${code}`.toLowerCase()) ?? []);
     });
+    // "D2" is Deliverable 2.
+    const abbreviated = [...text.matchAll(/\b([A-Z])(\d+)\b/g)].flatMap(
+      ([, initial = '', number]) => byInitial.get(`${initial.toLowerCase()} ${number}`) ?? [],
+    );
     return [
       ...coded,
+      ...abbreviated,
       ...(text.match(byName) ?? []).flatMap((name) =>
         worded.filter(({ code }) => code.toLowerCase() === name.toLowerCase()),
       ),

@@ -3,7 +3,7 @@ import { type Line, outline } from '../../core/outline.ts';
 import { looksLikeFile } from '../../core/paths.ts';
 import { narrow, type Source, type Text } from '../../core/source.ts';
 import { emptyManifest } from '../model.ts';
-import { type ProsePath, pathsIn } from '../prose-paths.ts';
+import { AT_THE_ROOT, type ProsePath, pathsIn } from '../prose-paths.ts';
 import { agentOf, allTicked, idMaker, lineText, pathText, type Reader, titleOf } from './reader.ts';
 
 const TASK =
@@ -15,7 +15,14 @@ const SPEC_DOCUMENT =
 const FILE_LABEL = /^[\s*_-]*(?:files?|paths?|location|target|output)\b[^:`]{0,20}:/i;
 
 function written(line: Line, from: number): ProsePath[] {
-  const paths = pathsIn(line.text).filter(({ path, role, start }) => {
+  const all = pathsIn(line.text);
+  // In "Create `index.ts` in `types/`", the two make one path.
+  const [dir, another] = all.filter(({ path, role }) => path.endsWith('/') && role !== 'cited');
+  const inFull = (found: ProsePath): ProsePath =>
+    dir && !another && !found.path.includes('/') && !AT_THE_ROOT.test(found.path)
+      ? { ...found, path: dir.path + found.path }
+      : found;
+  const paths = all.filter(({ path, role, start }) => {
     if (start < from || role === 'cited') return false;
     if (SPEC_DOCUMENT.test(path))
       return /\b(?:update|create|write|edit|add .* to)\W+(?:the\W+)?$/i.test(line.text.slice(0, start));
@@ -25,7 +32,7 @@ function written(line: Line, from: number): ProsePath[] {
       (path.includes('/') && classifyWording(line.text.slice(from)).op === 'sweep')
     );
   });
-  return paths.filter(({ role }, n) => n === 0 || role === 'changed');
+  return paths.filter(({ role }, n) => n === 0 || role === 'changed').map(inFull);
 }
 
 function claimsOf(source: Source, line: Line, from: number, body: Line[]): Text[] {

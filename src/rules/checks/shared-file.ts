@@ -19,8 +19,9 @@ function isBarrel(text: string): boolean {
   const lines = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
   const forwarding = lines(/^(?:export (?:type )?[*{]|from \S+ import|pub (?:use|mod) |module\.exports)/gm);
   return (
+    forwarding > 0 &&
     forwarding >=
-    lines(/^(?:export )?(?:default )?(?:async )?(?:pub )?(?:function|class|const|let|def|fn|struct|impl) /gm)
+      lines(/^(?:export )?(?:default )?(?:async )?(?:pub )?(?:function|class|const|let|def|fn|struct|impl) /gm)
   );
 }
 

@@ -1,0 +1,3 @@
+import { withTax } from './tax.js';
+
+export const receipt = (amount) => `Total: ${withTax(amount)}`;

@@ -1,0 +1,1 @@
+export const withTax = (amount) => amount * 1.2;
