@@ -1,6 +1,7 @@
 export { type AuditOptions, type AuditResult, auditRun } from './audit/audit.ts';
 export { type Brief, compile } from './briefs/compile.ts';
 export type { BriefSetting, BriefTarget } from './briefs/setting.ts';
+export type { Op } from './classify/ops.ts';
 export { classifyWording, type Wording } from './classify/wording.ts';
 export { analyse as analyseCommand } from './commands/analyse.ts';
 export type { Effect } from './commands/effects.ts';
@@ -11,7 +12,7 @@ export type { Location, Source } from './core/source.ts';
 export { type FixResult, fix } from './fix/fix.ts';
 export { createGraph, type Graph } from './graph/graph.ts';
 export { type GuardOptions, guard } from './guard/guard.ts';
-export type { Agent, Isolation, Manifest, Op, Task } from './manifest/model.ts';
+export type { Agent, Isolation, Manifest, Task } from './manifest/model.ts';
 export { type Document, type ReadOptions, readManifest } from './manifest/read.ts';
 export { type CheckResult, check, loadConfig } from './pipeline.ts';
 export { buildPlan } from './plan/build.ts';

@@ -1,10 +1,11 @@
 import { groupBy, once } from '../core/collections.ts';
 import { below, child } from '../core/paths.ts';
+import { DISPATCHER } from '../manifest/model.ts';
 import { readBlobs } from '../repo/git.ts';
 import { type Activity, type Credit, isVersion, type Version } from '../state/activity.ts';
 import { checkoutHolding } from '../state/baseline.ts';
 import type { Run } from '../state/run.ts';
-import { type Content, readSnapshot, sameContent } from '../state/snapshots.ts';
+import { type Content, sameContent, verifiedSnapshot } from '../state/snapshots.ts';
 
 /** A file's content at some time, and whose doing that was. */
 export interface State extends Credit {
@@ -16,6 +17,8 @@ export interface State extends Credit {
 export interface History {
   path: string;
   states: State[];
+  /** The file at HEAD, if the run found it with uncommitted changes. Those are the dispatcher's. */
+  committed?: State;
 }
 
 /** Git stores a file with other line ends than it checks out. */
@@ -40,34 +43,33 @@ export function sharedTreeHistories(run: Run, activity: Activity[]): History[] {
   const recorded = [...groupBy(activity.filter(isVersion), ({ path }) => path)].filter(([, versions]) =>
     versions.some(({ start }) => !start),
   );
+  const uncommitted = new Set(run.plan.uncommitted.filter((path) => !run.plan.paperwork.includes(path)));
   const starts = committedStarts(
     run,
-    recorded.filter(([, [first]]) => !first?.start).map(([path]) => path),
+    recorded.filter(([path, [first]]) => !first?.start || uncommitted.has(path)).map(([path]) => path),
   );
-  const stateOf = ({ snapshot, by, likely, during, recovery, executable }: Version): State => ({
-    by,
-    likely,
-    during,
-    recovery,
-    executable,
-    content: once(() => readSnapshot(run.dir, snapshot)),
+  const stateOf = ({ snapshot, ...credit }: Version): State => ({
+    ...credit,
+    content: once(() => verifiedSnapshot(run.dir, snapshot)),
   });
 
   return recorded.flatMap(([path, versions]) => {
     const seen = versions.map(stateOf);
-    const committed = starts.get(path);
     const first = seen[0] as State;
-    const states: State[] = [
-      committed === undefined || asCheckedOut(committed, first.content())
-        ? { content: first.content }
-        : { content: () => committed },
-    ];
-    for (const state of committed === undefined || states[0]?.content === first.content ? seen.slice(1) : seen) {
+    const stored = starts.get(path);
+    const atHead =
+      stored === undefined || asCheckedOut(stored, first.content()) ? undefined : { content: () => stored };
+    const committed = first.start ? atHead : undefined;
+    const found = committed
+      ? { ...first, by: DISPATCHER }
+      : (atHead ?? { content: first.content, executable: first.executable });
+    const states: State[] = [found];
+    for (const state of seen) {
       const last = states.at(-1) as State;
       if (!sameContent(last.content(), state.content())) states.push(state);
       else if (states.length > 1) last.by ??= state.by;
     }
-    return states.length > 1 ? { path, states } : [];
+    return states.length > 1 ? { path, states, committed } : [];
   });
 }
 

@@ -1,5 +1,5 @@
 import { clip } from '../core/words.ts';
-import { OPS, type Op } from '../manifest/model.ts';
+import { OPS, type Op } from './ops.ts';
 import { classifyWording } from './wording.ts';
 
 /** What the structure of a task shows. */

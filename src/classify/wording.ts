@@ -1,6 +1,6 @@
 import { memoize } from '../core/collections.ts';
 import { CLASS_SIGNALS, CLASS_WORDS } from '../generated/classes.ts';
-import type { Op } from '../manifest/model.ts';
+import type { Op } from './ops.ts';
 
 export interface Wording {
   op: Op;

@@ -9,6 +9,7 @@ async function main(args: string[]): Promise<number> {
   if (unknown) write(2, `lint-briefs: there is no option ${unknown} here. See \`lint-briefs guard --help\`.\n`);
   if (unknown) return 1;
   const reply = await guard(readUpTo(0, Infinity).toString(), {
+    project: process.env.CLAUDE_PROJECT_DIR || process.cwd(),
     oneWriter: args.length ? { command: commandLine } : undefined,
   });
   if (reply) write(1, `${JSON.stringify(reply)}\n`);

@@ -92,7 +92,9 @@ function advise(template: string, scope: Scope, only?: string[]): string {
   if (own.length)
     return template.replaceAll('{files}', () => own.join(' ')).replaceAll('{file}', () => own[0] as string);
   const general = template
-    .replaceAll('{file}', 'README.md')
+    .replaceAll('{file}', () =>
+      scope.view.kind('README.md') ? 'README.md' : shellWord(scope.view.filesUnder('')[0] ?? 'README.md'),
+    )
     .split(/(?<=[.;]) /)
     .filter((part) => !part.includes('{files}'));
   return general.join(' ').replace(/;$/, '.') || REPORT_IT;

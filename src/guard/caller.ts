@@ -18,8 +18,9 @@ export function identifyCaller(run: Run, event: ToolEvent, env: NodeJS.ProcessEn
   const bound = key ? run.agents.filter(({ turn }) => turn.caller === key) : [];
   // A lead that did one task itself is the dispatcher again once that is over.
   const joined =
-    bound.find(({ turn }) => turn.state === 'ready' || turn.state === 'waiting') ??
-    (event.subagent ? bound[0] : undefined);
+    bound.find(
+      ({ turn }) => (turn.state === 'ready' || turn.state === 'waiting') && (event.subagent || !turn.vacant),
+    ) ?? (event.subagent ? bound[0] : undefined);
   if (joined) return { role: 'agent', agent: joined, by: 'join' };
 
   const named = memberNamed(run, event.agentType) ?? memberNamed(run, env.LINT_BRIEFS_AGENT);

@@ -1,19 +1,20 @@
 import { anyHolds } from '../claims/glob.ts';
 import { type Effect, effectsOf } from '../commands/effects.ts';
 import { judge } from '../commands/judge.ts';
+import { groupBy } from '../core/collections.ts';
 import { isAbsolute } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
-import { clip } from '../core/words.ts';
+import { clip, list } from '../core/words.ts';
 import { liveView } from '../repo/live-view.ts';
 import type { RepoView } from '../repo/repo.ts';
 import { logActivity } from '../state/activity.ts';
 import { atWork, memberNamed, type Run, record } from '../state/run.ts';
 import { type Caller, handOf, identifyCaller } from './caller.ts';
-import { changesAnything, effectsOfEvent, isLifted } from './effects.ts';
+import { changesAnything, effectsOfEvent, FILE_TOOL, isLifted } from './effects.ts';
 import type { ToolEvent } from './event.ts';
 import { erasingRestore, staleWrite, writesFromMemory } from './overwrites.ts';
 import { explain } from './reasons.ts';
-import { type Call, fileWritten, recordAfter, recordBefore, recordReads } from './recording.ts';
+import { type Call, fileWritten, ownersReached, recordAfter, recordBefore, recordReads } from './recording.ts';
 import { scopeOf } from './scope.ts';
 import { judgeVerb } from './verbs.ts';
 
@@ -44,12 +45,24 @@ function secondWorktree(run: Run, { action }: ToolEvent): string | undefined {
   );
 }
 
+/** One command over several agents' files is wrong whoever runs it. */
+function acrossClaims(run: Run, effects: Effect[], view: RepoView): string | undefined {
+  const writes = effectsOf(effects, 'write').filter(({ command }) => command !== FILE_TOOL);
+  for (const [command, group] of groupBy(writes, (effect) => effect.command)) {
+    const owners = ownersReached(run, group, view);
+    if (owners.length > 1)
+      return `${code(clip(command))} changes the files of ${list(owners.map(code))}, who are at work at the same time. Run it on your own files alone.`;
+  }
+  return undefined;
+}
+
 /** Why the plan forbids a call, if it does. */
 function breach({ run, caller, event, effects }: Call, view: RepoView): string | undefined {
   if (!effects.some(changesAnything)) return secondWorktree(run, event);
   const free = (caller.role === 'dispatcher' || caller.role === 'unknown') && !atWork(run).length;
   const refusal = free ? undefined : judge(effects, scopeOf(run, caller, view));
   if (refusal) return explain(run, caller, refusal);
+  if (caller.role === 'unknown') return acrossClaims(run, effects, view);
   const restoring =
     caller.agent && !caller.agent.worktree ? erasingRestore(run, caller.agent, effects, view) : undefined;
   return restoring ?? liftsTheGuard(caller, effects, view);

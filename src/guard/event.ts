@@ -1,6 +1,6 @@
 /** What a tool is about to do, or has done. Paths are absolute. */
 export type Action =
-  | { kind: 'read'; path: string }
+  | { kind: 'read'; path: string; offset?: number; limit?: number }
   | { kind: 'write'; files: { path: string; whole: boolean }[] }
   | { kind: 'shell'; command: string; cwd: string }
   | { kind: 'spawn'; type?: string; ownWorktree: boolean }

@@ -12,13 +12,15 @@ export interface GuardOptions {
   oneWriter?: { command(root: string): string };
   /** The harness's environment. Default: this process's. */
   env?: NodeJS.ProcessEnv;
+  /** Where the harness was started. An agent's shell may have left it, and still reach back. */
+  project?: string;
 }
 
-/** A call belongs to the run of its directory, or else to that of the file that it writes. */
-function runDirFor({ cwd, action }: ToolEvent): string | undefined {
+/** A call belongs to the run of its directory, else of the file that it writes, else of the harness's project. */
+function runDirFor({ cwd, action }: ToolEvent, project: string | undefined): string | undefined {
   const places =
     action.kind === 'write' ? action.files.map(({ path }) => dirOf(path)) : action.kind === 'shell' ? [action.cwd] : [];
-  for (const place of new Set([cwd, ...places])) {
+  for (const place of new Set([cwd, ...places, project ?? cwd])) {
     const dir = findRunDir(place);
     if (dir) return dir;
   }
@@ -37,7 +39,7 @@ async function afterFailure(error: unknown, dir: string, event: ToolEvent | unde
 /** The hook around each tool call: a harness's payload in, its reply out. Undefined passes the call. */
 export async function guard(
   input: string | object,
-  { oneWriter, env = process.env }: GuardOptions = {},
+  { oneWriter, project, env = process.env }: GuardOptions = {},
 ): Promise<object | undefined> {
   let payload: Payload | undefined;
   let event: ToolEvent | undefined;
@@ -48,11 +50,11 @@ export async function guard(
     payload = given;
     dialect = DIALECTS.find(({ recognises }) => recognises(given)) ?? claude;
     event = toEvent(given, dialect);
-    const dir = event.phase === 'end' || event.phase === 'other' ? undefined : runDirFor(event);
+    const dir = event.phase === 'end' || event.phase === 'other' ? undefined : runDirFor(event, project);
     if (dir) reason = await (await import('./enforce.ts')).enforce(loadRun(dir), event, env);
     else if (oneWriter) reason = await (await import('./one-writer.ts')).oneWriter(event, oneWriter.command, env);
   } catch (error) {
-    const dir = event ? runDirFor(event) : findRunDir(cwdOf(payload ?? {}));
+    const dir = event ? runDirFor(event, project) : findRunDir(cwdOf(payload ?? {}));
     const lifted = isLifted(env);
     if (dir && !lifted && (!payload || phaseOf(payload) === 'before')) reason = await afterFailure(error, dir, event);
   }

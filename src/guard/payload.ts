@@ -55,7 +55,13 @@ function actionOf(tool: string, input: Payload, cwd: string): Action {
   // One Copilot tool does several jobs.
   const name = tool === 'str_replace_editor' && (command === 'view' || command === 'create') ? command : tool;
 
-  if (TOOLS.read.includes(name) && path) return { kind: 'read', path: absolute(path) };
+  if (TOOLS.read.includes(name) && path)
+    return {
+      kind: 'read',
+      path: absolute(path),
+      offset: Number(input.offset) || undefined,
+      limit: Number(input.limit) || undefined,
+    };
   if (TOOLS.edit.includes(name) || TOOLS.write.includes(name)) {
     if (!path) throw new ToolError(`the payload of ${tool} names no file`);
     return {

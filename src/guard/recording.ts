@@ -1,14 +1,14 @@
 import { anyHolds, isFileGlob } from '../claims/glob.ts';
 import { type Effect, type EffectOf, effectsOf } from '../commands/effects.ts';
-import { reachedBy } from '../commands/written.ts';
+import { filesReached, reachedBy } from '../commands/written.ts';
 import { unique } from '../core/collections.ts';
 import { isAbsolute, nameOf } from '../core/paths.ts';
 import type { RepoView } from '../repo/repo.ts';
 import { type Activity, activityByPath, type Credit, isVersion, logActivity, readActivity } from '../state/activity.ts';
-import { type Crediting, observe, observeTree, soleOwner } from '../state/observe.ts';
+import { byOwnership, type Crediting, observe, observeTree } from '../state/observe.ts';
 import { claimsOf, type Run } from '../state/run.ts';
 import { type Caller, handOf } from './caller.ts';
-import type { ToolEvent } from './event.ts';
+import type { Action, ToolEvent } from './event.ts';
 
 /** A call, with what it does to the shared tree. */
 export interface Call {
@@ -42,20 +42,31 @@ function observeNamed({ run, view }: Call, paths: string[], credit: Crediting): 
   return (path) => histories.get(path) ?? [];
 }
 
-function unexplained(run: Run): Crediting {
-  const ownerOf = soleOwner(run);
-  return ({ path }) => ({ likely: ownerOf(path) });
+/** The agents at work in the shared tree whose files some writes reach. */
+export function ownersReached(run: Run, writes: EffectOf<'write'>[], view: RepoView): string[] {
+  const reached = writes
+    .flatMap(({ target, action }) => (target && action !== 'stage' ? reachedBy(target, view) : []))
+    .filter(({ outside }) => !outside);
+  const ownership = byOwnership(run);
+  return unique(reached.flatMap((one) => filesReached(one, view)).flatMap((path) => ownership({ path }).likely ?? []));
 }
 
 /** A search shows a few lines, and leaves the reader's picture of the rest as old as it was. */
-const SEARCH = /^(?:[ef]?grep|rg|ag|head|tail)\b/;
+const SEARCH = /^(?:[ef]?grep|rg|ag|head|tail|g?awk|g?sed -n)\b/;
+
+function readsAll(action: Action, text: () => string | undefined): boolean {
+  const { offset = 0, limit } = action.kind === 'read' ? action : {};
+  return offset <= 1 && (limit === undefined || limit >= (text()?.trimEnd().split('\n').length ?? 0));
+}
 
 /** Notes which state of its own files the caller has seen. */
 export function recordReads(call: Call): void {
   const { run, caller, effects, view } = call;
   const by = handOf(caller);
   const paths = effectsOf(effects, 'read')
-    .filter(({ command }) => !SEARCH.test(command))
+    .filter(
+      ({ command, path }) => !SEARCH.test(command) && readsAll(call.event.action, () => view.read(view.real(path))),
+    )
     .map(({ path }) => view.real(path))
     .filter((path) => !isAbsolute(path) && view.kind(path) === 'file')
     .filter((path) =>
@@ -65,7 +76,7 @@ export function recordReads(call: Call): void {
           anyHolds([...run.plan.dispatcher, ...run.plan.afterwards], path),
     );
   if (!by || !paths.length) return;
-  observeNamed(call, paths, unexplained(run));
+  observeNamed(call, paths, byOwnership(run));
   logActivity(
     run,
     paths.map((path) => ({ type: 'read', path, by })),
@@ -78,7 +89,7 @@ export function recordBefore(call: Call): (path: string) => Activity[] {
   const agent = handOf(caller);
   if (agent && event.action.kind === 'shell') logActivity(run, [{ type: 'call', agent, at: Date.now() }]);
   const paths = effectsOf(effects, 'write').flatMap((effect) => fileWritten(effect, view));
-  return observeNamed(call, paths, unexplained(run));
+  return observeNamed(call, paths, byOwnership(run));
 }
 
 /** File times lag the clock by up to a tick. */
@@ -89,9 +100,9 @@ export function recordAfter(call: Call): void {
   const { run, caller, event, effects, view } = call;
   const hand = handOf(caller);
   const writes = effectsOf(effects, 'write').filter(({ action }) => action !== 'stage');
-  const ownerOf = soleOwner(run);
+  const ownership = byOwnership(run);
   const credit = (path: string, sure: boolean): Credit =>
-    sure && hand ? { by: hand } : { likely: ownerOf(path), during: hand };
+    sure && hand ? { by: hand } : { ...ownership({ path }), during: hand };
 
   if (event.action.kind !== 'shell') {
     const paths = writes.flatMap((effect) => fileWritten(effect, view));
@@ -104,13 +115,16 @@ export function recordAfter(call: Call): void {
   const since = began?.type === 'call' ? began.at - CLOCK_SLACK_MS : 0;
   const targets = writes.flatMap(({ target }) => (target ? reachedBy(target, view).sets : []));
   const wide = effectsOf(effects, 'reach').some(({ reach }) => reach === 'tree' || reach === 'discard');
+  const acrossOwners = !hand && (wide || ownersReached(run, writes, view).length > 1);
   observeTree(
     run,
     ({ path, changedAt = Infinity, unsettled }) => {
-      const [named, owner] = [command.includes(nameOf(path)), ownerOf(path)];
-      // An unknown program's writes are its caller's if they are to its own files, or to nobody's that it names.
-      const plausible = owner ? owner === hand && (named || !unsettled) : named;
-      return credit(path, changedAt >= since && (anyHolds(targets, path) || plausible || (wide && !unsettled)));
+      const reached = anyHolds(targets, path) || (wide && !unsettled);
+      // Whoever made this call, it was not at work on its own files alone.
+      if (acrossOwners && reached) return {};
+      // Calls overlap, so an unknown program's write is its caller's only if the command names a file that nobody else has.
+      const plausible = command.includes(nameOf(path)) && (ownership({ path }).likely ?? hand) === hand;
+      return credit(path, changedAt >= since && (reached || plausible));
     },
     activity,
   );

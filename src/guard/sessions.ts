@@ -40,7 +40,7 @@ function liveSessions(gitDir: string, idleMs: number): Session[] {
   return [...present.values()].flatMap(({ session, harness }) => {
     const lastSeen = Number(statOf(pulseOf(gitDir, session))?.mtimeMs ?? 0);
     if (Date.now() - lastSeen < idleMs && !(harness && isAlive(harness) === false)) return { id: session, lastSeen };
-    append(logFor(gitDir), [{ type: 'went', session }]);
+    append(logFor(gitDir), [{ type: 'went', session }], { create: true });
     rmSync(pulseOf(gitDir, session), { force: true });
     return [];
   });
@@ -58,7 +58,7 @@ export function attend(gitDir: string, session: string, idleMs: number, home?: s
   writeFileSync(pulse, '');
   // Its end is announced only in its own directory, which therefore keeps a list of the others.
   if (home && home !== gitDir) appendFileSync(pulseOf(home, session), `${gitDir}\n`);
-  append(logFor(gitDir), [{ type: 'came', session, harness: harnessProcess() }]);
+  append(logFor(gitDir), [{ type: 'came', session, harness: harnessProcess() }], { create: true });
   return liveSessions(gitDir, idleMs)[0];
 }
 

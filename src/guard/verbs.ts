@@ -20,7 +20,7 @@ function join(run: Run, caller: Caller, wanted: Member, event: ToolEvent): strin
   }
   const key = callerKey(event);
   if (!key) return caller;
-  if (wanted.turn.caller !== key) record(run, { type: 'joined', agent: wanted.id, caller: key });
+  if (wanted.turn.caller !== key || wanted.turn.vacant) record(run, { type: 'joined', agent: wanted.id, caller: key });
   // Read again, as another caller may have joined in the same instant.
   if (memberNamed(loadRun(run.dir), wanted.id)?.turn.caller === key)
     return { role: 'agent', agent: wanted, by: 'join' };

@@ -102,13 +102,18 @@ function rewrite(root: string, name: HarnessName, wanted: Record<string, Group>)
 
 /** Adds the guard to a harness's project settings. Returns whether that changed them. */
 export function installHooks(root: string, name: HarnessName, oneWriter: boolean): boolean {
-  const { events, watched }: Harness = HARNESSES[name];
+  const { file, events, watched }: Harness = HARNESSES[name];
   const hooks = [{ type: 'command', command: hookCommand(oneWriter), timeout: TIMEOUT_SECONDS }];
   const wanted: Record<string, Group> = Object.fromEntries(
     Object.entries(events).map(([event, matcher]) => [event, { matcher, hooks }]),
   );
   // A hold is released when its session ends, and harnesses give that hook little time.
   if (oneWriter) wanted.SessionEnd = { hooks: [{ ...hooks[0], timeout: 3 } as object] };
+  const switchedOff = [file, file.replace('.json', '.local.json')].find(
+    (one) => statOf(`${root}/${one}`) && parse(readFileSync(`${root}/${one}`, 'utf8'))?.disableAllHooks === true,
+  );
+  if (switchedOff)
+    throw new ToolError(`${switchedOff} sets \`disableAllHooks\`, so the guard would never run. Nothing was changed.`);
   const changed = rewrite(root, name, wanted);
   if (watched) mkdirSync(`${root}/${watched}`, { recursive: true });
   return changed;

@@ -1,10 +1,8 @@
+import type { Op } from '../classify/ops.ts';
 import type { Problem } from '../core/errors.ts';
 import type { Place, Source, Text } from '../core/source.ts';
 import type { MapNode } from './own/node.ts';
 
-/** The classes of work, the most hazardous first. */
-export const OPS = ['sweep', 'targeted', 'authoring', 'read-only'] as const;
-export type Op = (typeof OPS)[number];
 export type Isolation = 'shared' | 'worktree';
 
 export const DISPATCHER = 'dispatcher';

@@ -1,6 +1,7 @@
 import { isFileGlob } from '../claims/glob.ts';
 import { classify, type Evidence, mostHazardous } from '../classify/classify.ts';
-import { type Agent, type Manifest, OPS, type Task } from '../manifest/model.ts';
+import { OPS } from '../classify/ops.ts';
+import type { Agent, Manifest, Task } from '../manifest/model.ts';
 import type { ClaimReader } from './claim-reader.ts';
 import type { CommandReader } from './command-reader.ts';
 import type { Claim, PlannedAgent, PlannedCommand, PlannedTask } from './plan.ts';

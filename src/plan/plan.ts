@@ -1,12 +1,13 @@
 import type { Expanded } from '../claims/contests.ts';
 import type { Evidence, Verdict } from '../classify/classify.ts';
+import type { Op } from '../classify/ops.ts';
 import type { Effect } from '../commands/effects.ts';
 import type { Refusal } from '../commands/judge.ts';
 import type { Config } from '../config/config.ts';
 import type { Problem } from '../core/errors.ts';
 import type { Place, Text } from '../core/source.ts';
 import type { UnreadFile } from '../graph/modules.ts';
-import type { Agent, Isolation, Manifest, Op } from '../manifest/model.ts';
+import type { Agent, Isolation, Manifest } from '../manifest/model.ts';
 import type { Order } from './order.ts';
 
 /** One pattern of a claim, expanded on the tree. */

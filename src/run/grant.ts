@@ -6,7 +6,7 @@ import { ToolError } from '../core/errors.ts';
 import { code } from '../core/quote.ts';
 import { list } from '../core/words.ts';
 import { openRepo } from '../repo/git-repo.ts';
-import { latestVersions } from '../state/activity.ts';
+import { latestVersions, logActivity } from '../state/activity.ts';
 import { withLock } from '../state/lock.ts';
 import { observe, observeTree } from '../state/observe.ts';
 import { orderOf } from '../state/order.ts';
@@ -24,6 +24,10 @@ export function sharedPath(ours: readonly PathSet[], theirs: readonly PathSet[])
   }
   return undefined;
 }
+
+/** The part of some claims that an agent does not hold yet. */
+export const newTo = (agent: Member, claims: PathSet[]): PathSet[] =>
+  claims.map(({ glob, except }) => ({ glob, except: [...except, ...claimsOf(agent).map((held) => held.glob)] }));
 
 /** With whom more claims for an agent would collide, if with anyone. */
 export function collision(run: Run, agent: Member, claims: PathSet[]): string | undefined {
@@ -88,6 +92,7 @@ export async function grant(id: string, paths: string[], { cwd = '.' }: RunOptio
         () => ({ start: true }),
       );
     }
+    logActivity(run, [{ type: 'turn', agent: agent.id, gained: newTo(agent, claims) }]);
     record(run, { type: 'granted', agent: agent.id, claims });
     return succeeded(
       `${code(agent.id)} may now change ${list(

@@ -1,6 +1,7 @@
 import { lstatSync, rmSync } from 'node:fs';
 import { sharedTreeHistories } from '../audit/history.ts';
-import { findLosses, type Loss, type Suspicion, suspicionIn } from '../audit/losses.ts';
+import { findLosses, type Loss } from '../audit/losses.ts';
+import { suspicionIn } from '../audit/suspicion.ts';
 import { unique } from '../core/collections.ts';
 import { code } from '../core/quote.ts';
 import { list } from '../core/words.ts';
@@ -38,14 +39,15 @@ export function recover(typed: string, { cwd = '.' }: RunOptions = {}): RunResul
   const path = repositoryPath(run, typed, cwd);
   const activity = observeTree(run);
   const histories = sharedTreeHistories(run, activity);
-  const states = histories.find((history) => history.path === path)?.states ?? [];
-  const suspicion: Suspicion = suspicionIn(run, histories);
+  const history = histories.find((one) => one.path === path) ?? { path, states: [] };
+  const { states } = history;
+  const suspicion = suspicionIn(run, histories);
   const found = states.at(-1)?.content() ?? null;
   const victims: string[] = [];
   let content = found;
 
   for (let round = 0; round < MOST_ROUNDS; round += 1) {
-    const [loss] = findLosses({ path, states }, suspicion);
+    const [loss] = findLosses(history, suspicion);
     if (!loss) break;
     if ([loss.restored, content].some(isPlaceholder)) return refused(`${code(path)} is too large to have been kept.`);
     const merged = merge(run, content, loss);

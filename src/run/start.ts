@@ -13,18 +13,18 @@ import type { Repo } from '../repo/repo.ts';
 import type { Progress } from '../repo/shell.ts';
 import { writeAtomically } from '../repo/write.ts';
 import { type LintResult, lint } from '../rules/lint.ts';
-import { latestVersions } from '../state/activity.ts';
+import { latestVersions, logActivity } from '../state/activity.ts';
 import type { FrozenPlan } from '../state/frozen.ts';
 import { withLock } from '../state/lock.ts';
 import { append } from '../state/log.ts';
 import { observe, observeTree } from '../state/observe.ts';
 import { identify, isAlive } from '../state/processes.ts';
-import { awaited, loadRun, RUN_DIR, type Run, record, wayOut, withPlan } from '../state/run.ts';
+import { atWork, awaited, loadRun, RUN_DIR, type Run, record, wayOut, withPlan } from '../state/run.ts';
 import { advance, describeAdvance } from './advance.ts';
 import { allot } from './allot.ts';
 import { definitionFiles, writeRunBriefs } from './briefs.ts';
 import { freeze, originOf } from './freeze.ts';
-import { collision } from './grant.ts';
+import { collision, newTo } from './grant.ts';
 import { type RunResult, silent } from './result.ts';
 
 export interface StartOptions {
@@ -81,7 +81,8 @@ async function open(plan: Plan, repo: Repo, dir: string, options: StartOptions):
   try {
     const frozen = await frozenFrom(plan, repo, options);
     mkdirSync(`${draft}/snapshots`, { recursive: true });
-    for (const log of ['turns', 'activity', 'locks']) append(`${draft}/${log}.log`, [{ type: 'opened' }]);
+    for (const log of ['turns', 'activity', 'locks'])
+      append(`${draft}/${log}.log`, [{ type: 'opened' }], { create: true });
     const paths = unique([...claimedFiles(plan), ...frozen.uncommitted]);
     if (paths.length > MANY_FILES) options.progress?.(`Recording ${count(paths.length, 'file')}`);
     observe(
@@ -137,6 +138,15 @@ async function takeIn(plan: Plan, repo: Repo, dir: string, options: StartOptions
     () => ({ start: true }),
   );
   writeRunBriefs(plan, repo, frozen, dir);
+  const writesOf = new Map(frozen.agents.map(({ id, writes }) => [id, writes]));
+  logActivity(
+    before,
+    atWork(before).map((agent) => ({
+      type: 'turn',
+      agent: agent.id,
+      gained: newTo(agent, writesOf.get(agent.id) ?? []),
+    })),
+  );
   // A failed setup is tried again, and an agent that has been given a new predecessor waits for it.
   const earlierWaits = new Map(before.agents.map((agent) => [agent.id, awaited(before, agent).length]));
   const sentBack = after.agents.filter(

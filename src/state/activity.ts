@@ -1,3 +1,4 @@
+import type { PathSet } from '../claims/glob.ts';
 import { append, readLog, searchLog } from './log.ts';
 import { type Run, UnreadableRun } from './run.ts';
 import type { Snapshot } from './snapshots.ts';
@@ -10,6 +11,8 @@ export interface Credit {
   likely?: string;
   /** It was first seen after a call of this agent's, which may have nothing to do with it. */
   during?: string;
+  /** Nobody had the file at the time. */
+  unowned?: true;
   /** It is the file as the run found it. */
   start?: true;
   /** `run recover` made it. */
@@ -39,7 +42,8 @@ export type Activity =
   | Incident
   | { type: 'read'; path: string; by: string }
   | { type: 'call'; agent: string; at: number }
-  | { type: 'turn'; agent: string };
+  // A turn begins: for all files, or for those that the agent has just gained.
+  | { type: 'turn'; agent: string; gained?: PathSet[] };
 
 // Kept apart from the turns, which every guard call reads whole.
 const fileOf = ({ dir }: Pick<Run, 'dir'>): string => `${dir}/activity.log`;

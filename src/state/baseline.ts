@@ -1,9 +1,11 @@
+import { anyHolds } from '../claims/glob.ts';
+import { memoize } from '../core/collections.ts';
 import { below, child, isWithin } from '../core/paths.ts';
 import { gitBytes } from '../repo/git.ts';
 import { type Activity, latestVersions } from './activity.ts';
 import type { Origin } from './frozen.ts';
 import type { Member, Run } from './run.ts';
-import { type Content, readSnapshot } from './snapshots.ts';
+import { type Content, verifiedSnapshot } from './snapshots.ts';
 
 /** The repository or submodule that a path lies in. */
 export const checkoutHolding = ({ heads }: Origin, path: string): string =>
@@ -22,13 +24,13 @@ export function committedContent(plan: Origin, path: string, commit?: string): C
 export function baselineOf(run: Run, agent: Member, activity: Activity[]): (path: string) => Content {
   const start = agent.turn.worktree?.start;
   if (start) return (path) => committedContent(run.plan, path, start);
-  const began =
+  const turns =
     agent.turn.state === 'waiting'
-      ? -1
-      : activity.findLastIndex((entry) => entry.type === 'turn' && entry.agent === agent.id);
-  const versions = latestVersions(began < 0 ? activity : activity.slice(0, began));
+      ? []
+      : activity.flatMap((entry, at) => (entry.type === 'turn' && entry.agent === agent.id ? { ...entry, at } : []));
+  const versionsUpTo = memoize((at: number | undefined) => latestVersions(activity.slice(0, at)));
   return (path) => {
-    const version = versions.get(path);
-    return version ? readSnapshot(run.dir, version.snapshot) : committedContent(run.plan, path);
+    const version = versionsUpTo(turns.findLast(({ gained }) => !gained || anyHolds(gained, path))?.at).get(path);
+    return version ? verifiedSnapshot(run.dir, version.snapshot) : committedContent(run.plan, path);
   };
 }

@@ -1,8 +1,9 @@
 import type { BriefTarget } from '../briefs/setting.ts';
 import type { PathSet } from '../claims/glob.ts';
+import type { Op } from '../classify/ops.ts';
 import type { Config } from '../config/config.ts';
 import type { Location } from '../core/source.ts';
-import type { Isolation, Op } from '../manifest/model.ts';
+import type { Isolation } from '../manifest/model.ts';
 
 /** The version of everything below a run's directory. */
 export const STATE_VERSION = 1;

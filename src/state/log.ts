@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, constants, readFileSync } from 'node:fs';
 import { ToolError } from '../core/errors.ts';
 
 // A log is a JSON text sequence (RFC 7464): each record lies between this mark and a line end. A record that a kill or
@@ -6,8 +6,11 @@ import { ToolError } from '../core/errors.ts';
 const MARK = '\u001e';
 
 /** One write to a file opened for appending, which the system keeps whole among any number of writers. */
-export function append(file: string, records: readonly object[]): void {
-  if (records.length) appendFileSync(file, records.map((record) => `${MARK}${JSON.stringify(record)}\n`).join(''));
+export function append(file: string, records: readonly object[], { create = false } = {}): void {
+  // A log that has gone missing must not come back empty, as if nothing had happened.
+  const flag = constants.O_WRONLY | constants.O_APPEND | (create ? constants.O_CREAT : 0);
+  const text = records.map((record) => `${MARK}${JSON.stringify(record)}\n`).join('');
+  if (text) appendFileSync(file, text, { flag: flag as unknown as string });
 }
 
 const damaged = (file: string, record?: number): ToolError =>

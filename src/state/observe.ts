@@ -64,14 +64,14 @@ export const changedInTree = ({ root, heads }: Pick<Origin, 'root' | 'heads'>): 
     .flatMap(([dir, head]) => changedSince(child(root, dir), head).map((path) => child(dir, path)))
     .filter((path) => !(path in heads) && !path.endsWith('/'));
 
-/** Returns who alone is at work on a file in the shared tree. */
-export function soleOwner(run: Run): (path: string) => string | undefined {
+/** Credits a change that no call explains to whoever alone is at work on the file. */
+export function byOwnership(run: Run): (sighting: { path: string }) => Credit {
   const working = atWork(run)
     .filter(({ worktree }) => !worktree)
     .map((agent) => ({ id: agent.id, claims: claimsOf(agent) }));
-  return (path) => {
+  return ({ path }) => {
     const [owner, rival] = working.filter(({ claims }) => anyHolds(claims, path));
-    return rival ? undefined : owner?.id;
+    return owner ? { likely: rival ? undefined : owner.id } : { unowned: true };
   };
 }
 
@@ -90,7 +90,6 @@ export function observeTree(run: Run, credit?: Crediting, activity: Activity[] =
     ...touched,
     ...named.filter((path) => latest.has(path)),
   ]);
-  const ownerOf = soleOwner(run);
-  const byOwner: Crediting = ({ path }) => ({ likely: ownerOf(path) });
-  return [...activity, ...observe(run, paths, (path) => latest.get(path), credit ?? byOwner)];
+
+  return [...activity, ...observe(run, paths, (path) => latest.get(path), credit ?? byOwnership(run))];
 }

@@ -12,10 +12,13 @@ import { errorCode, ToolError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
 
 /**
- * Raw bytes in a private store: a pack's name, an offset and a length. Git objects would not do, as `gc` prunes them,
+ * Raw bytes in a private store: a pack's name, an offset, a length and a checksum. Git objects would not do, as `gc` prunes them,
  * `push --mirror` publishes them and filters change them.
  */
-export type Snapshot = [pack: string, offset: number, length: number];
+export type Snapshot = [pack: string, offset: number, length: number, crc: number];
+
+// Loaded on first use: most guard calls keep nothing.
+const crcOf = (content: Buffer): number => process.getBuiltinModule('node:zlib').crc32(content);
 
 /** A file's bytes; null if there is no such file. */
 export type Content = Buffer | null;
@@ -57,12 +60,20 @@ export function packWriter(runDir: string): { add(content: Buffer): Snapshot; cl
       descriptor ??= openSync(`${runDir}/snapshots/${name}`, 'wx', 0o600);
       writeFileSync(descriptor, content);
       size += content.length;
-      return [name, size - content.length, content.length];
+      return [name, size - content.length, content.length, crcOf(content)];
     },
     close() {
       if (descriptor !== undefined) closeSync(descriptor);
     },
   };
+}
+
+/** For bytes that a verdict will rest on, or that will be written back. */
+export function verifiedSnapshot(runDir: string, snapshot: Snapshot | null): Content {
+  const content = readSnapshot(runDir, snapshot);
+  if (content && crcOf(content) !== snapshot?.[3])
+    throw new ToolError(`${runDir}/snapshots/${snapshot?.[0]} is damaged`);
+  return content;
 }
 
 export function readSnapshot(runDir: string, snapshot: Snapshot | null): Content {

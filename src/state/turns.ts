@@ -34,6 +34,8 @@ export interface Turn {
   state: AgentState;
   /** The caller that joined as it. */
   caller?: string;
+  /** Another caller may take its place. */
+  vacant?: boolean;
   /** It has been ready at some time. */
   began: boolean;
   /** It has shown signs of life. */
@@ -60,10 +62,14 @@ export function applyEvent(turn: Turn, event: TurnEvent): void {
       break;
     case 'joined':
       // Of two callers that join at once, the first in the log has the id.
-      Object.assign(turn, { caller: turn.caller ?? event.caller, seen: true });
+      Object.assign(turn, {
+        caller: turn.vacant ? event.caller : (turn.caller ?? event.caller),
+        vacant: false,
+        seen: true,
+      });
       break;
     case 'released':
-      Object.assign(turn, { caller: undefined, seen: false });
+      Object.assign(turn, { vacant: true, seen: false });
       break;
     case 'seen':
       turn.seen = true;

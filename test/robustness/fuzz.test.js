@@ -236,7 +236,7 @@ test('a log that was cut at any byte keeps its whole records, and takes more', (
     fc.property(fc.array(fc.string({ unit: 'binary' }), { minLength: 1 }), fc.nat(), (texts, cut) => {
       const file = `${dir}/${readdirSync(dir).length}`;
       const records = texts.map((text) => ({ type: 'note', text }));
-      append(file, records);
+      append(file, records, { create: true });
       const kept = readFileSync(file).subarray(0, 1 + (cut % readFileSync(file).length));
       writeFileSync(file, kept);
       append(file, [{ type: 'last' }]);

@@ -1,6 +1,6 @@
 import { anyHolds, isFileGlob } from '../../claims/glob.ts';
 import { groupBy, unique } from '../../core/collections.ts';
-import { code } from '../../core/quote.ts';
+import { code, shellWord } from '../../core/quote.ts';
 import { list } from '../../core/words.ts';
 import { DISPATCHER } from '../../manifest/model.ts';
 import { files } from '../../rules/support/wording.ts';
@@ -18,6 +18,8 @@ interface Trespass {
   path: string;
   hands: string[];
   where: string;
+  /** It has an owner, whose turn it was not. */
+  outOfTurn?: boolean;
 }
 
 function trespass(history: History, hands: string[], claimed: boolean, named: boolean, where = ''): Trespass[] {
@@ -52,7 +54,7 @@ function findTrespasses({ run, histories, branches }: Evidence): Trespass[] {
 
   const inSharedTree = histories
     .filter((history) => hasChanged(history) && !paperwork.includes(history.path))
-    .flatMap((history) => {
+    .flatMap((history): Trespass | Trespass[] => {
       const { path, states } = history;
       const claimed = namedHere.has(path) || mergedIn.has(path) || anyHolds(patterns, path);
       const hands = unique(states.flatMap(({ by, recovery }) => (by && !recovery ? by : []))).filter((by) =>
@@ -60,6 +62,15 @@ function findTrespasses({ run, histories, branches }: Evidence): Trespass[] {
           ? !claimed
           : !mayWrite(members.get(by), path) && !(members.get(by)?.worktree && mergedIn.has(path)),
       );
+      if (
+        claimed &&
+        !hands.length &&
+        !mergedIn.has(path) &&
+        !anyHolds([...dispatcher, ...afterwards], path) &&
+        states.some(({ unowned, by }) => unowned && !by)
+      ) {
+        return { rule: 'unclaimed-change', path, hands, where: '', outOfTurn: true };
+      }
       return mergedIn.has(path) && !hands.length ? [] : trespass(history, hands, claimed, named.has(path));
     });
   const onBranches = branches.flatMap(({ agent, changes }) =>
@@ -78,26 +89,31 @@ function findTrespasses({ run, histories, branches }: Evidence): Trespass[] {
 }
 
 export const claims: Check = (evidence) =>
-  [...groupBy(findTrespasses(evidence), ({ rule, hands, where }) => `${rule} ${hands} ${where}`).values()].map(
-    (group): AuditReport => {
-      const { rule, hands, where, path } = group[0] as Trespass;
-      const paths = group.map((one) => one.path);
-      const [they, them] = paths.length > 1 ? ['they', 'them'] : ['it', 'it'];
-      const common = { rule, agents: hands, paths, location: atLine(path) };
-      if (rule === 'stray-file') {
-        return {
-          ...common,
-          message: `${files(paths)} appeared${where} during the run, and no claim calls for ${them}.`,
-          help: `Delete ${them}, or ignore or commit ${them} if ${they} should stay.`,
-        };
-      }
+  [
+    ...groupBy(
+      findTrespasses(evidence),
+      ({ rule, hands, where, outOfTurn }) => `${rule} ${hands} ${where} ${outOfTurn}`,
+    ).values(),
+  ].map((group): AuditReport => {
+    const { rule, hands, where, path, outOfTurn } = group[0] as Trespass;
+    const paths = group.map((one) => one.path);
+    const [they, them] = paths.length > 1 ? ['they', 'them'] : ['it', 'it'];
+    const common = { rule, agents: hands, paths, location: atLine(path) };
+    if (rule === 'stray-file') {
       return {
         ...common,
-        severity: hands.join() === DISPATCHER ? 'warning' : undefined,
-        message: hands.length
-          ? `${list(hands.map(code))} changed ${files(paths)}${where} without a claim.`
-          : `${files(paths)} changed during the run, and nobody claims ${them}. No recorded call shows who did it.`,
-        help: `Read the change with \`git diff\`, and undo it. To keep it, add ${them} to a claim in the manifest and run ${code(`${evidence.run.plan.command} run start`)} again.`,
+        message: `${files(paths)} appeared${where} during the run, and no claim calls for ${them}.`,
+        help: `Delete ${them}, or ignore or commit ${them} if ${they} should stay.`,
       };
-    },
-  );
+    }
+    return {
+      ...common,
+      severity: outOfTurn || hands.join() === DISPATCHER ? 'warning' : undefined,
+      message: hands.length
+        ? `${list(hands.map(code))} changed ${files(paths)}${where} without a claim.`
+        : `${files(paths)} changed ${outOfTurn ? 'before or after the owner’s turn' : `during the run, and nobody claims ${them}`}. No recorded call shows who did it.`,
+      help: outOfTurn
+        ? 'Read the change: no agent’s report covers it.'
+        : `Compare with ${code(`${evidence.run.plan.command} run show ${hands.find((id) => id !== DISPATCHER) ?? evidence.run.agents.find(({ step }) => !step)?.id} ${shellWord(path)}`)}, and undo the change. To keep it, add ${them} to a claim in the manifest and run \`run start\` again.`,
+    };
+  });

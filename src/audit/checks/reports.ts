@@ -37,7 +37,7 @@ export const unreportedChanges: Check = (evidence) => {
         ? undefined
         : {
             ...common,
-            message: `${code(id)} changed ${files(unreported)}, and left that out of its report.`,
+            message: `${files(unreported)} changed during the turn of ${code(id)}, and its report does not say so.`,
             help: 'Read the change: the summary that you were given does not cover it.',
             paths: unreported,
             location: atLine(unreported[0]),
@@ -45,8 +45,8 @@ export const unreportedChanges: Check = (evidence) => {
       missing.length
         ? {
             ...common,
-            message: `${code(id)} reported a change to ${files(missing)}, and none of its own is on record.`,
-            help: 'The edit was never made, or was erased before anything recorded it. Ask the agent, or have it redone.',
+            message: `${code(id)} reported a change to ${files(missing)}, but its turn left no change there.`,
+            help: 'The edit was never made, or has been erased. Ask the agent, or have it redone.',
             paths: missing,
             location,
           }

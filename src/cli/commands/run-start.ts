@@ -5,6 +5,7 @@ import { writeLauncher } from '../../install/launcher.ts';
 import { requireCheckout } from '../../repo/checkout.ts';
 import { formatText, tally } from '../../report/text.ts';
 import { startRun } from '../../run/start.ts';
+import { findRunDir } from '../../state/run.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { fromHere } from '../findings.ts';
 import { commandLine, executable } from '../installation.ts';
@@ -21,7 +22,10 @@ export async function run(args: string[]): Promise<number> {
   const { ok, lines, findings, sources } = await startRun(plan, repo, { target, command, progress: note });
 
   print(formatText(findings, sources, { style: terminalStyle(), showFile: fromHere(repo.root) }));
-  if (hasErrors(findings)) print(`${tally(findings, terminalStyle())} The run was not started.\n`);
+  if (hasErrors(findings))
+    print(
+      `${tally(findings, terminalStyle())} ${findRunDir(repo.root) ? 'The run goes on with the plan that it had' : 'The run was not started'}.\n`,
+    );
   say(...lines);
   if (ok && !guardedHarnesses(repo.root).length)
     note('No guard is installed here, so nothing will be refused. See `lint-briefs install --help`.');

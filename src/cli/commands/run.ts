@@ -28,7 +28,7 @@ const status: Verb = async (args) => {
   if (!(seconds >= 0)) throw new ToolError(`--timeout takes a number of seconds, not "${values.timeout}".`);
   const result = await (await import('../../run/status.ts')).runStatus({ ...options, wait: values.wait ? seconds : 0 });
   if (format === 'json') printJson(result);
-  else print((await import('../../report/status-text.ts')).formatStatus(result, Date.now(), terminalStyle()));
+  else print((await import('../../run/status-text.ts')).formatStatus(result, Date.now(), terminalStyle()));
   return 0;
 };
 

@@ -1,3 +1,4 @@
+import type { Op } from '../../classify/ops.ts';
 import type { Problem } from '../../core/errors.ts';
 import { fold } from '../../core/paths.ts';
 import { code } from '../../core/quote.ts';
@@ -10,7 +11,6 @@ import {
   emptyManifest,
   type Isolation,
   type Manifest,
-  type Op,
   plainTask,
   type Task,
   type Work,

@@ -1,7 +1,7 @@
 import { visible } from '../core/quote.ts';
 import { clip, count, duration, list } from '../core/words.ts';
-import type { RunStatus } from '../run/status.ts';
-import { PLAIN, type Style } from './style.ts';
+import { PLAIN, type Style } from '../report/style.ts';
+import type { RunStatus } from './status.ts';
 
 const MOST_INCIDENTS = 5;
 
