@@ -8,7 +8,7 @@ import { claims } from './checks/claims.ts';
 import { lostUpdates } from './checks/lost-updates.ts';
 import { removedTests } from './checks/removed-tests.ts';
 import { unfinishedAgents, unreportedChanges, unverifiedSweeps } from './checks/reports.ts';
-import { configDrift, duplicateNumbers } from './checks/repository.ts';
+import { configDrift, droppedCommits, duplicateNumbers } from './checks/repository.ts';
 import { gatherEvidence } from './evidence.ts';
 import type { AuditReport, Check } from './report.ts';
 
@@ -29,6 +29,7 @@ export interface AuditResult {
 
 const CHECKS: Check[] = [
   lostUpdates,
+  droppedCommits,
   claims,
   unreportedChanges,
   unfinishedAgents,

@@ -7,7 +7,7 @@ import { observeTree } from '../state/observe.ts';
 import type { Member, Run } from '../state/run.ts';
 import { contentAt } from '../state/snapshots.ts';
 import type { Handover } from '../state/turns.ts';
-import { tipOf } from '../worktrees/branches.ts';
+import { droppedFiles, tipOf } from '../worktrees/branches.ts';
 import { holdingsOf } from '../worktrees/unsaved.ts';
 import { grepBack } from './grep-back.ts';
 import { type History, sharedTreeHistories } from './history.ts';
@@ -17,6 +17,8 @@ export interface Branch {
   agent: Member;
   changes: History[];
   merged: boolean;
+  /** Files whose changes it handed in, and that are no longer on the branch. */
+  dropped: string[];
 }
 
 /** All that the audit's checks go by. They do no I/O of their own. */
@@ -35,7 +37,9 @@ async function readBranch(run: Run, agent: Member): Promise<Branch[]> {
   const { root } = run.plan;
   const [tip, tree, dir] = [tipOf(run, agent), agent.turn.worktree, agent.worktree?.dir];
   if (!tip || !tree || !dir) return [];
-  // What came in through a merge is someone else's work.
+  const merged = tip === tree.start || isAncestor(root, tip, 'HEAD');
+  // What came in through a merge or a rebase is someone else's work.
+  const target = agent.turn.landedOn ?? (merged ? tree.start : 'HEAD');
   const ownCommits = [
     'log',
     '--first-parent',
@@ -45,6 +49,7 @@ async function readBranch(run: Run, agent: Member): Promise<Branch[]> {
     '-z',
     '--format=',
     `${tree.start}..${tip}`,
+    `^${target}`,
     '--',
   ];
   const own = new Set(tip === tree.start ? [] : records(git(root, ownCommits)));
@@ -55,7 +60,7 @@ async function readBranch(run: Run, agent: Member): Promise<Branch[]> {
     const now = uncommitted.has(path) ? contentAt(`${dir}/${path}`) : (after[n] ?? null);
     return { path, states: [{ content: () => before[n] ?? null }, { by: agent.id, content: () => now }] };
   });
-  return [{ agent, changes, merged: tip === tree.start || isAncestor(root, tip, 'HEAD') }];
+  return [{ agent, changes, merged, dropped: droppedFiles(run, agent) }];
 }
 
 export async function gatherEvidence(run: Run): Promise<Evidence> {

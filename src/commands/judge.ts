@@ -82,7 +82,8 @@ const hookInTheWay = (scope: Scope): string | undefined =>
 /** Fills in the agent's own files; with none to name, drops the advice that needs them. */
 function advise(template: string, scope: Scope, only?: string[]): string {
   if (template.includes('`git commit') && hookInTheWay(scope)) return LEAVE_COMMITS;
-  if (!template.includes('{file')) return template;
+  if (!template.includes('{file'))
+    return scope.worktree ? template.replace(/,? or [^,.]*`isolation: worktree`/, '') : template;
   const own = (scope.examples ?? scope.claims)
     .slice(0, 20)
     .flatMap((set) => filesReached({ sets: [set], base: set.glob.base, outside: false }, scope.view))

@@ -3,7 +3,7 @@ import type { Effect } from '../commands/effects.ts';
 import { below, worktreesDir } from '../core/paths.ts';
 import { code, shellWord } from '../core/quote.ts';
 import { duration } from '../core/words.ts';
-import { type Checkout, findCheckout, realPath } from '../repo/checkout.ts';
+import { type Checkout, findCheckout, realPath, statOf } from '../repo/checkout.ts';
 import { liveView } from '../repo/live-view.ts';
 import { changesAnything, effectsOfEvent, isLifted } from './effects.ts';
 import type { ToolEvent } from './event.ts';
@@ -24,6 +24,14 @@ function isIgnored({ root }: Checkout, place: string): boolean {
   return path !== '' && !path.includes('node_modules') && liveView(root).ignored(path);
 }
 
+const worktreeName = (session: string): string =>
+  `session-${
+    session
+      .replace(/[^a-z\d]/gi, '')
+      .slice(-8)
+      .toLowerCase() || 'new'
+  }`;
+
 /** Without a plan: the oldest live session in a checkout writes there, and a later one is sent to a worktree. */
 export async function oneWriter(
   event: ToolEvent,
@@ -38,27 +46,24 @@ export async function oneWriter(
     if (home) leave(home.gitDir, session, idleMs);
     return undefined;
   }
-  const holders = new Map(home ? [[home.gitDir, attend(home.gitDir, session, idleMs)]] : []);
+  const present = new Map(home ? [[home.gitDir, attend(home.gitDir, session, idleMs)]] : []);
   if (event.phase !== 'before' || isLifted(env)) return undefined;
 
   const effects = await effectsOfEvent(event, liveView(home?.root ?? event.cwd));
   for (const place of new Set(effects.filter(changesAnything).flatMap((effect) => placeOf(effect) ?? []))) {
     const checkout = findCheckout(place);
     if (!checkout) continue;
-    if (!holders.has(checkout.gitDir))
-      holders.set(checkout.gitDir, attend(checkout.gitDir, session, idleMs, home?.gitDir));
-    const holder = holders.get(checkout.gitDir);
+    if (!present.has(checkout.gitDir))
+      present.set(checkout.gitDir, attend(checkout.gitDir, session, idleMs, home?.gitDir));
+    const { root } = checkout;
+    const live = present.get(checkout.gitDir) ?? [];
+    // A session that has taken its worktree has given up its place in the queue.
+    const holder = live.find(({ id }) => !statOf(`${worktreesDir(root)}/${worktreeName(id)}`)) ?? live[0];
     if (!holder || holder.id === session || isIgnored(checkout, place)) continue;
 
-    const { root } = checkout;
-    const name = `session-${
-      session
-        .replace(/[^a-z\d]/gi, '')
-        .slice(-8)
-        .toLowerCase() || 'new'
-    }`;
+    const name = worktreeName(session);
     const elsewhere = root === home?.root ? '' : ` --repo ${shellWord(root)}`;
-    return `An older session is at work in ${root} (last seen ${duration(Date.now() - holder.lastSeen)} ago), and two writers in one tree erase each other’s edits. Run ${code(`${command(root)} worktree ${name}${elsewhere}`)}, and make your changes in the worktree that it prepares, ${worktreesDir(root)}/${name}. Reading here is fine.`;
+    return `Another session is at work in ${root} (last seen ${duration(Date.now() - holder.lastSeen)} ago), and two writers in one tree erase each other’s edits. Run ${code(`${command(root)} worktree ${name}${elsewhere}`)}, and make your changes in the worktree that it prepares, ${worktreesDir(root)}/${name}. Reading here is fine.`;
   }
   return undefined;
 }

@@ -2,6 +2,7 @@ import type { PathSet } from '../claims/glob.ts';
 import { commandHead } from '../commands/effects.ts';
 import type { Refusal, Scope } from '../commands/judge.ts';
 import { worktreesDir } from '../core/paths.ts';
+import { checkoutsOf, requireCheckout } from '../repo/checkout.ts';
 import type { RepoView } from '../repo/repo.ts';
 import { atWork, claimsOf, type Run } from '../state/run.ts';
 import type { Caller } from './caller.ts';
@@ -28,15 +29,20 @@ export function scopeOf(run: Run, { role, agent }: Caller, view: RepoView): Scop
   const isOff = ({ rule }: Refusal): boolean => plan.config.rules[rule] === 'off';
   const common = { view, siblings: others.flatMap(claimsOf), stashingHook: () => plan.stashingHook };
 
+  const elsewhere = (): string[] => [
+    worktreesDir(plan.root),
+    ...checkoutsOf(requireCheckout(plan.root)).filter((root) => root !== view.root),
+  ];
   if (agent) {
     const ready = agent.turn.state === 'ready';
     return {
       ...common,
       claims: ready ? claimsOf(agent) : [],
       siblings: [...common.siblings, ...plan.dispatcher],
-      worktree: !!agent.worktree,
+      // Its worktree is its own affair only during its turn.
+      worktree: ready && !!agent.worktree,
       alone: ready && agent.alone && !inSharedTree.length,
-      otherCheckouts: [worktreesDir(plan.root), ...(agent.worktree ? [plan.root] : [])],
+      otherCheckouts: elsewhere(),
       ownDatabase: agent.ownDatabase,
       allows: (refusal) =>
         isOff(refusal) ||
@@ -55,8 +61,7 @@ export function scopeOf(run: Run, { role, agent }: Caller, view: RepoView): Scop
     examples: role === 'dispatcher' ? plan.dispatcher : [],
     worktree: false,
     alone: role !== 'stranger' && !inSharedTree.length,
-    otherCheckouts:
-      role === 'stranger' ? [worktreesDir(plan.root)] : others.flatMap(({ worktree }) => worktree?.dir ?? []),
+    otherCheckouts: role === 'stranger' ? elsewhere() : others.flatMap(({ worktree }) => worktree?.dir ?? []),
     allows: (refusal) =>
       isOff(refusal) ||
       (role === 'unknown' && refusal.rule === 'command-outside-claim') ||

@@ -46,20 +46,20 @@ function liveSessions(gitDir: string, idleMs: number): Session[] {
   });
 }
 
-/** Notes a session's sign of life in a checkout, and returns the oldest live session there. */
-export function attend(gitDir: string, session: string, idleMs: number, home?: string): Session | undefined {
+/** Notes a session's sign of life in a checkout, and returns the live sessions there, the oldest first. */
+export function attend(gitDir: string, session: string, idleMs: number, home?: string): Session[] {
   const live = liveSessions(gitDir, idleMs);
   const pulse = pulseOf(gitDir, session);
   if (live.some(({ id }) => id === session)) {
     utimesSync(pulse, new Date(), new Date());
-    return live[0];
+    return live;
   }
   mkdirSync(dirFor(gitDir), { recursive: true });
   writeFileSync(pulse, '');
   // Its end is announced only in its own directory, which therefore keeps a list of the others.
   if (home && home !== gitDir) appendFileSync(pulseOf(home, session), `${gitDir}\n`);
   append(logFor(gitDir), [{ type: 'came', session, harness: harnessProcess() }], { create: true });
-  return liveSessions(gitDir, idleMs)[0];
+  return liveSessions(gitDir, idleMs);
 }
 
 export function leave(gitDir: string, session: string, idleMs: number): void {

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ToolError } from '../core/errors.ts';
 import { forwardSlashes } from '../core/paths.ts';
@@ -43,6 +43,15 @@ export function findCheckout(path: string): Checkout | undefined {
     }
     if (dirname(root) === root) return undefined;
   }
+}
+
+/** The root of every checkout of a clone. */
+export function checkoutsOf({ commonDir }: Checkout): string[] {
+  const linked = (statOf(`${commonDir}/worktrees`) ? readdirSync(`${commonDir}/worktrees`) : [])
+    .map((name) => `${commonDir}/worktrees/${name}`)
+    .filter((dir) => statOf(`${dir}/gitdir`))
+    .map((dir) => forwardSlashes(resolve(dir, readFileSync(`${dir}/gitdir`, 'utf8').trim())));
+  return [commonDir, ...linked].filter((dotGit) => basename(dotGit) === '.git').map(dirname);
 }
 
 export function requireCheckout(path: string): Checkout {

@@ -57,6 +57,23 @@ export function gitAsync(cwd: string, args: string[], options: GitOptions = {}):
   });
 }
 
+/** Runs git in a process group of its own, so that it finishes even if ours is interrupted. Returns its complaint. */
+export function gitToTheEnd(cwd: string, args: string[]): Promise<string | undefined> {
+  return new Promise((resolve, reject) => {
+    const child = processes().spawn('git', args, {
+      cwd,
+      env: gitEnv({}),
+      detached: true,
+      windowsHide: true,
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
+    const said: Buffer[] = [];
+    child.stderr.on('data', (chunk: Buffer) => said.push(chunk));
+    child.on('error', (error) => reject(failure(args, error, '')));
+    child.on('close', (status) => resolve(status === 0 ? undefined : Buffer.concat(said).toString().trim()));
+  });
+}
+
 /** Splits the output of a command that was given `-z`. */
 export const records = (output: string): string[] => output.split('\0').slice(0, -1);
 

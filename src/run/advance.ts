@@ -8,7 +8,7 @@ import { unlessLocked, withLock } from '../state/lock.ts';
 import { observeTree } from '../state/observe.ts';
 import { orderOf } from '../state/order.ts';
 import { dueAgents, loadRun, type Member, type Run, record } from '../state/run.ts';
-import { unmergedTip } from '../worktrees/branches.ts';
+import { isUnworked, unmergedTip } from '../worktrees/branches.ts';
 import { prepareWorktree } from '../worktrees/prepare.ts';
 import { startCommit } from '../worktrees/start-commit.ts';
 
@@ -63,13 +63,16 @@ function readyIsolatedAgents(dir: string, result: Advance, progress: Progress): 
   const included = once(() => worktreeIncludes(run.plan.root));
   for (const agent of dueAgents(run).filter(({ worktree }) => worktree)) {
     const { worktree } = agent.turn;
-    const start = worktree?.made ? { commit: worktree.start } : startCommit(run, agent, predecessors(agent));
+    // One that has committed here comes back to its tree as it left it.
+    const start =
+      worktree?.made && !isUnworked(run, agent)
+        ? { commit: worktree.start }
+        : startCommit(run, agent, predecessors(agent));
     if ('blocked' in start) {
       result.blocked.set(agent.id, start.blocked);
       continue;
     }
-    // One that has worked here before comes back to its tree as it left it.
-    const why = agent.turn.began ? undefined : prepareWorktree(run, agent, start.commit, included, progress);
+    const why = prepareWorktree(run, agent, start.commit, included, progress);
     record(run, why ? { type: 'failed', agent: agent.id, why } : { type: 'ready', agent: agent.id });
     result[why ? 'failed' : 'readied'].push(agent.id);
   }

@@ -1,13 +1,16 @@
 import { grepBack } from '../audit/grep-back.ts';
+import { anyHolds } from '../claims/glob.ts';
 import { errorCode, ToolError } from '../core/errors.ts';
 import { code } from '../core/quote.ts';
 import { clip, count, list } from '../core/words.ts';
 import { statOf } from '../repo/checkout.ts';
+import { changedFiles, commitOf } from '../repo/git.ts';
 import { openRepo } from '../repo/git-repo.ts';
 import { withLock } from '../state/lock.ts';
 import { observeTree } from '../state/observe.ts';
-import { loadRun, type Member, openRun, type Run, record, requireMember, treeOf } from '../state/run.ts';
+import { claimsOf, loadRun, type Member, openRun, type Run, record, requireMember, treeOf } from '../state/run.ts';
 import type { Handover } from '../state/turns.ts';
+import { tipOf } from '../worktrees/branches.ts';
 import { holdingsOf } from '../worktrees/unsaved.ts';
 import { advance, describeAdvance } from './advance.ts';
 import { repositoryPath } from './paths.ts';
@@ -49,6 +52,15 @@ function reportedPaths(run: Run, typed: string[], cwd: string): string[] {
   return paths.map((path) => repositoryPath(run, path, cwd));
 }
 
+/** Where git has the agent's work, for those who take it into another tree. */
+function standingInGit(run: Run, agent: Member): Pick<Handover, 'commit' | 'uncommitted'> {
+  if (agent.worktree) return { commit: tipOf(run, agent) };
+  if (!run.agents.some(({ worktree }) => worktree)) return {};
+  const { root } = run.plan;
+  const claims = claimsOf(agent);
+  return { commit: commitOf(root, 'HEAD'), uncommitted: changedFiles(root).filter((path) => anyHolds(claims, path)) };
+}
+
 async function endTurn(
   run: Run,
   agent: Member,
@@ -61,6 +73,7 @@ async function endTurn(
     changed: reported ?? earlier?.changed,
     note: [...new Set([earlier?.note, note].filter(Boolean))].join('\n') || undefined,
     grepBack: agent.sweeps.length && statOf(tree) ? grepBack(agent, await openRepo(tree)) : [],
+    ...standingInGit(run, agent),
   };
   // Recorded even if the turn goes on, so that the audit knows of the work.
   if (!agent.worktree) observeTree(run);

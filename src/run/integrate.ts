@@ -3,7 +3,7 @@ import { ToolError } from '../core/errors.ts';
 import { worktreesDir } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
 import { list } from '../core/words.ts';
-import { changedBetween, commitOf, currentBranch, tryGit } from '../repo/git.ts';
+import { changedBetween, commitOf, currentBranch, gitToTheEnd } from '../repo/git.ts';
 import type { Progress } from '../repo/shell.ts';
 import { latestVersions } from '../state/activity.ts';
 import { unlessLocked } from '../state/lock.ts';
@@ -12,14 +12,17 @@ import { orderOf } from '../state/order.ts';
 import { atWork, claimsOf, loadRun, type Member, openRun, type Run, record, requireMember } from '../state/run.ts';
 import { unmergedTip } from '../worktrees/branches.ts';
 import { discardWorktree } from '../worktrees/create.ts';
+import { FAST_FORWARD } from '../worktrees/prepare.ts';
 import { reasonToKeep, removeIfEmpty } from '../worktrees/remove.ts';
 import { enterScratch, leaveToPerson, mergeAndGate } from '../worktrees/scratch-merge.ts';
 import { advance, describeAdvance } from './advance.ts';
 import { type RunOptions, type RunResult, refused, silent } from './result.ts';
 
 /** Moves the main checkout to a commit that passed the gates. Returns why it could not, if so. */
-function fastForward(run: Run, agent: Member, from: string, to: string): string | undefined {
+async function fastForward(run: Run, agent: Member, from: string, to: string): Promise<string | undefined> {
   const { root } = run.plan;
+  if (commitOf(root, 'HEAD') !== from || currentBranch(root) !== run.plan.branch)
+    return `passes the gates, but HEAD moved in ${root} while they ran. Integrate again.`;
   const paths = changedBetween(root, from, to);
   const busy = atWork(loadRun(run.dir)).find(
     (other) => !other.worktree && paths.some((path) => anyHolds([...claimsOf(other), ...other.reads], path)),
@@ -27,20 +30,12 @@ function fastForward(run: Run, agent: Member, from: string, to: string): string 
   if (busy)
     return `passes the gates, but would change files under ${code(busy.id)}. Integrate again when that agent has finished.`;
   const latest = latestVersions(observeTree(run));
-  // The defaults would overwrite ignored files, and `merge.autoStash` would stash the user's edits.
-  const { status, stdout, stderr } = tryGit(root, [
-    'merge',
-    '--quiet',
-    '--ff-only',
-    '--no-overwrite-ignore',
-    '--no-autostash',
-    to,
-  ]);
-  if (status)
-    return `passes the gates, but git will not bring it into ${root}:\n${(stderr || stdout)
-      .trim()
+  const complaint = await gitToTheEnd(root, ['merge', ...FAST_FORWARD, to]);
+  if (complaint !== undefined)
+    return `passes the gates, but git will not bring it into ${root}:\n${complaint
       .replace(/^/gm, '    ')
       .replace(/ or stash them/, '')}`;
+  record(run, { type: 'landed', agent: agent.id, on: from });
   observe(
     run,
     paths,
@@ -55,7 +50,9 @@ async function mergeInTurn(run: Run, agents: Member[], progress: Progress): Prom
   const lines: string[] = [];
   let spare: string | undefined;
   const dropSpare = (): void => {
+    const user = run.agents.find(({ turn }) => spare && turn.merge?.dir === spare);
     if (spare) discardWorktree(root, spare);
+    if (user) record(run, { type: 'merging', agent: user.id, merge: null });
     removeIfEmpty(worktreesDir(root));
   };
   for (const agent of agents) {
@@ -72,7 +69,7 @@ async function mergeInTurn(run: Run, agents: Member[], progress: Progress): Prom
       const theirs =
         handedOver && (await reasonToKeep(root, { dir: scratch.dir, since: handedOver }))?.startsWith('ignored');
       trouble = mergeAndGate(run, agent, scratch.dir, [head, tip], progress);
-      trouble ??= fastForward(run, agent, head, commitOf(scratch.dir, 'HEAD') as string);
+      trouble ??= await fastForward(run, agent, head, commitOf(scratch.dir, 'HEAD') as string);
       if (trouble) leaveToPerson(run, agent, scratch.dir);
       else if (!theirs) {
         dropSpare();
@@ -89,9 +86,6 @@ async function mergeInTurn(run: Run, agents: Member[], progress: Progress): Prom
       );
     }
     lines.push(`Merged ${code(agent.id)} into ${branch ?? 'HEAD'}${run.plan.gates.length ? '; the gates pass' : ''}.`);
-    // A scratch worktree belongs to one agent at a time.
-    for (const other of agents.filter((one) => one !== agent && one.turn.merge?.dir === spare))
-      record(run, { type: 'merging', agent: other.id, merge: null });
   }
   dropSpare();
   return { ok: true, lines };
@@ -124,17 +118,26 @@ export async function integrate(
       (agent) =>
         agent.worktree && (!ids.length || named.some((one) => one === agent || order.before(agent.id, one.id))),
     );
-    const finished = wanted.filter(({ turn }) => turn.state === 'done').sort((a, b) => a.step - b.step);
+    const unfinished = wanted.filter(({ turn }) => turn.state !== 'done');
+    const done = wanted.filter(({ turn }) => turn.state === 'done');
+    const held = done.filter(
+      (agent) => unfinished.some(({ id }) => order.before(id, agent.id)) && unmergedTip(run, agent),
+    );
+    const finished = done.filter((agent) => !held.includes(agent)).sort((a, b) => a.step - b.step);
     const { ok, lines } = await mergeInTurn(run, finished, progress);
-    const unfinished = wanted.filter((agent) => !finished.includes(agent)).map(({ id }) => code(id));
+    const leftOut = (why: string, agents: Member[]): string[] =>
+      agents.length
+        ? [
+            `${why}, and so left out: ${list(
+              agents.map(({ id }) => code(id)),
+              12,
+            )}.`,
+          ]
+        : [];
     const idle = lines.length ? [] : ['No finished branch has anything to merge.'];
     return {
       ok,
-      lines: [
-        ...lines,
-        ...idle,
-        ...(unfinished.length ? [`Not finished, and so left out: ${list(unfinished, 12)}.`] : []),
-      ],
+      lines: [...lines, ...idle, ...leftOut('Not finished', unfinished), ...leftOut('Built on unfinished work', held)],
     };
   });
   if (!result) throw new ToolError('another `run integrate` is at work.');

@@ -20,6 +20,7 @@ import { append } from '../state/log.ts';
 import { observe, observeTree } from '../state/observe.ts';
 import { identify, isAlive } from '../state/processes.ts';
 import { atWork, awaited, loadRun, RUN_DIR, type Run, record, wayOut, withPlan } from '../state/run.ts';
+import { worktreeIsGone } from '../worktrees/branches.ts';
 import { advance, describeAdvance } from './advance.ts';
 import { allot } from './allot.ts';
 import { definitionFiles, writeRunBriefs } from './briefs.ts';
@@ -147,12 +148,13 @@ async function takeIn(plan: Plan, repo: Repo, dir: string, options: StartOptions
       gained: newTo(agent, writesOf.get(agent.id) ?? []),
     })),
   );
-  // A failed setup is tried again, and an agent that has been given a new predecessor waits for it.
+  // A failed setup or a deleted worktree is tried again, and an agent that has been given a new predecessor waits for it.
   const earlierWaits = new Map(before.agents.map((agent) => [agent.id, awaited(before, agent).length]));
   const sentBack = after.agents.filter(
     (agent) =>
       agent.turn.why ||
-      (agent.turn.state === 'ready' && awaited(after, agent).length > (earlierWaits.get(agent.id) ?? 0)),
+      (agent.turn.state === 'ready' &&
+        (worktreeIsGone(agent) || awaited(after, agent).length > (earlierWaits.get(agent.id) ?? 0))),
   );
   record(after, ...sentBack.map(({ id }) => ({ type: 'waiting' as const, agent: id })));
   writeAtomically(`${dir}/plan.json`, JSON.stringify(frozen));

@@ -64,7 +64,12 @@ export class UnreadableRun extends ToolError {
 
 function applyEvents(run: Run, events: TurnEvent[]): Run {
   const turns = new Map([...run.agents, ...run.retired].map(({ id, turn }) => [id, turn]));
-  for (const event of events) applyEvent(turns.get(event.agent) ?? newTurn(), event);
+  for (const event of events) {
+    // A scratch worktree belongs to one agent at a time.
+    if (event.type === 'merging')
+      for (const turn of turns.values()) if (turn.merge?.dir === event.merge?.dir) turn.merge = undefined;
+    applyEvent(turns.get(event.agent) ?? newTurn(), event);
+  }
   return run;
 }
 

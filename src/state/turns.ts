@@ -8,6 +8,9 @@ export interface Handover {
   changed?: string[];
   note?: string;
   grepBack: { find: string; left: string[]; replaced: number }[];
+  /** In a run with worktrees: the commit that its tree was at, and its files that differed from that. */
+  commit?: string;
+  uncommitted?: string[];
 }
 
 /** A scratch worktree in which a branch is being merged. */
@@ -20,12 +23,14 @@ export interface Merge {
 }
 
 export type TurnEvent = { agent: string } & (
-  | { type: 'waiting' | 'ready' | 'released' | 'seen' | 'made' | 'removing' }
+  | { type: 'waiting' | 'ready' | 'released' | 'seen' | 'made' }
   | { type: 'joined'; caller: string }
   | { type: 'granted'; claims: PathSet[] }
   | { type: 'done' | 'failed'; handover?: Handover; why?: string }
-  | { type: 'making'; start: string }
-  | { type: 'prepared'; at: number }
+  | { type: 'making' | 'moved'; start: string }
+  | { type: 'prepared' | 'removing'; at: number }
+  | { type: 'configured'; entries: string[] }
+  | { type: 'landed'; on: string }
   | { type: 'merging'; merge: Merge | null }
 );
 
@@ -44,8 +49,13 @@ export interface Turn {
   handover?: Handover;
   /** Why its worktree could not be prepared. */
   why?: string;
-  worktree?: { start: string; made: boolean; preparedAt?: number; removing?: boolean };
+  /** `unfit`: the last attempt to prepare it failed. */
+  worktree?: { start: string; made: boolean; unfit?: boolean; preparedAt?: number; removingAt?: number };
   merge?: Merge;
+  /** Where the target was when its branch first went in. */
+  landedOn?: string;
+  /** The shared git settings that `setup` wrote for it. */
+  configured?: string[];
 }
 
 export const newTurn = (): Turn => ({ state: 'waiting', began: false, seen: false, grants: [] });
@@ -55,10 +65,12 @@ export function applyEvent(turn: Turn, event: TurnEvent): void {
     case 'waiting':
     case 'ready':
       Object.assign(turn, { state: event.type, why: undefined, began: turn.began || event.type === 'ready' });
+      if (turn.worktree && event.type === 'ready') turn.worktree.unfit = false;
       break;
     case 'done':
     case 'failed':
       Object.assign(turn, { state: event.type, why: event.why, handover: event.handover ?? turn.handover });
+      if (turn.worktree && event.why) turn.worktree.unfit = true;
       break;
     case 'joined':
       // Of two callers that join at once, the first in the log has the id.
@@ -80,12 +92,21 @@ export function applyEvent(turn: Turn, event: TurnEvent): void {
     case 'making':
       turn.worktree = { start: event.start, made: false };
       break;
+    case 'moved':
+      if (turn.worktree) turn.worktree.start = event.start;
+      break;
     case 'made':
-    case 'removing':
-      if (turn.worktree) turn.worktree[event.type] = true;
+      if (turn.worktree) turn.worktree.made = true;
       break;
     case 'prepared':
-      if (turn.worktree) turn.worktree.preparedAt = event.at;
+    case 'removing':
+      if (turn.worktree) turn.worktree[`${event.type}At`] = event.at;
+      break;
+    case 'configured':
+      turn.configured = [...(turn.configured ?? []), ...event.entries];
+      break;
+    case 'landed':
+      turn.landedOn ??= event.on;
       break;
     case 'merging':
       turn.merge = event.merge ?? undefined;

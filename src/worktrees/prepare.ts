@@ -3,13 +3,17 @@ import { describeError, ToolError } from '../core/errors.ts';
 import { code } from '../core/quote.ts';
 import { clip } from '../core/words.ts';
 import { requireCheckout, statOf } from '../repo/checkout.ts';
-import { commitOf, git } from '../repo/git.ts';
-import { describeOutput, type Progress } from '../repo/shell.ts';
+import { commitOf, git, sharedConfig } from '../repo/git.ts';
+import { describeOutput, type Progress, type ShellFailure } from '../repo/shell.ts';
 import { type Member, type Run, record } from '../state/run.ts';
+import { isUnworked, tipOf, worktreeIsGone } from './branches.ts';
 import { addWorktree, copyFiles, discardWorktree, runSetup } from './create.ts';
 import { settledTime } from './unsaved.ts';
 
 export const LOCK_REASON = 'lint-briefs run';
+
+/** The defaults would overwrite ignored files, and `merge.autoStash` would stash the user's edits. */
+export const FAST_FORWARD = ['--quiet', '--ff-only', '--no-overwrite-ignore', '--no-autostash'];
 
 /** A kill may have left the worktree half made. Its agent was never ready, so nothing of anyone's is in it. */
 function clearHalfMade(root: string, { dir, branch }: { dir: string; branch: string }, start: string): void {
@@ -37,6 +41,36 @@ function make(run: Run, agent: Member, commit: string, included: () => string[])
   record(run, { type: 'made', agent: agent.id });
 }
 
+function remake(run: Run, agent: Member, commit: string, included: () => string[]): void {
+  const { root } = run.plan;
+  const { dir, branch } = agent.worktree as { dir: string; branch: string };
+  const lock = `${LOCK_REASON}: ${agent.id}`;
+  discardWorktree(root, dir);
+  if (commitOf(root, `refs/heads/${branch}`))
+    git(root, ['worktree', 'add', '--quiet', '--lock', '--reason', lock, dir, branch]);
+  else addWorktree(root, { dir, branch, commit, lock });
+  copyFiles(root, dir, included());
+}
+
+/** Runs the plan's `setup`, and notes the shared git settings that it writes, as husky does. */
+export function setUp(
+  run: Run,
+  agent: Member,
+  dir: string,
+  env: Record<string, string>,
+  progress: Progress,
+): ShellFailure | undefined {
+  const { root, setup } = run.plan;
+  const settings = (): string[] => (setup.length ? sharedConfig(root) : []);
+  const before = settings();
+  const log = `${run.dir}/output/setup-${agent.id}.log`;
+  const failure = runSetup(dir, { label: agent.id, commands: setup, env, log }, progress);
+  // One that points into this worktree will dangle, and is left for the audit to report.
+  const entries = settings().filter((entry) => !before.includes(entry) && !entry.includes(dir));
+  if (entries.length) record(run, { type: 'configured', agent: agent.id, entries });
+  return failure;
+}
+
 /** Makes an agent's worktree, or takes up where an earlier attempt stopped. Returns why it failed, if it did. */
 export function prepareWorktree(
   run: Run,
@@ -46,20 +80,24 @@ export function prepareWorktree(
   progress: Progress,
 ): string | undefined {
   const dir = agent.worktree?.dir as string;
+  const { worktree: earlier, began } = agent.turn;
+  const gone = worktreeIsGone(agent);
   try {
-    if (!agent.turn.worktree?.made) {
+    if (!earlier?.made || gone) {
       progress(`${agent.id}: making ${dir}`);
-      make(run, agent, commit, included);
+      (gone ? remake : make)(run, agent, commit, included);
     }
+    const behind = earlier?.made && isUnworked(run, agent) && tipOf(run, agent) !== commit;
+    if (behind) {
+      record(run, { type: 'moved', agent: agent.id, start: commit });
+      git(dir, ['merge', ...FAST_FORWARD, commit]);
+    } else if (began && !gone && !earlier?.unfit) return undefined;
   } catch (error) {
     return `its worktree could not be made: ${describeError(error)}`;
   }
   if (agent.env.TMPDIR) mkdirSync(agent.env.TMPDIR, { recursive: true, mode: 0o700 });
-  const failure = runSetup(
-    dir,
-    { label: agent.id, commands: run.plan.setup, env: agent.env, log: `${run.dir}/output/setup-${agent.id}.log` },
-    progress,
-  );
-  record(run, { type: 'prepared', agent: agent.id, at: settledTime() });
+  const failure = setUp(run, agent, dir, agent.env, progress);
+  // Whatever is older than this counts as our own making, so it stays put once the agent may have written there.
+  if (!began || gone) record(run, { type: 'prepared', agent: agent.id, at: settledTime() });
   return failure && `the setup command ${code(clip(failure.command))} ${failure.how}. ${describeOutput(failure)}`;
 }

@@ -6,8 +6,9 @@ import { count, list } from '../core/words.ts';
 import { findCheckout, statOf } from '../repo/checkout.ts';
 import { git, gitAsync, tryGit } from '../repo/git.ts';
 import { type Member, type Run, record } from '../state/run.ts';
+import { droppedFiles } from './branches.ts';
 import { discardWorktree } from './create.ts';
-import { holdingsOf } from './unsaved.ts';
+import { changedAfter, holdingsOf, settledTime } from './unsaved.ts';
 
 export interface Outcome {
   what: string;
@@ -26,10 +27,12 @@ const IN_PROGRESS = ['rebase-merge', 'rebase-apply', 'MERGE_HEAD', 'CHERRY_PICK_
 /** Why removing a worktree would lose something, if it would. */
 export async function reasonToKeep(root: string, { dir, since, agent }: Candidate): Promise<string | undefined> {
   const checkout = findCheckout(dir);
-  if (checkout?.root !== dir) return 'git does not know it as a worktree';
+  const removingAt = agent?.turn.worktree?.removingAt;
+  if (checkout?.root !== dir)
+    return removingAt && !changedAfter(dir, removingAt) ? undefined : 'git does not know it as a worktree';
   const { head, branch, uncommitted, deleted, ignored } = await holdingsOf(dir, since);
   // Files that an interrupted removal took are no one's change.
-  const changed = agent?.turn.worktree?.removing ? uncommitted.filter((path) => !deleted.includes(path)) : uncommitted;
+  const changed = removingAt ? uncommitted.filter((path) => !deleted.includes(path)) : uncommitted;
   if (changed.length) return `it has uncommitted changes to ${list(changed.map(code))}`;
   if (ignored.length) return `ignored files have changed since it was set up: ${list(ignored.map(code))}`;
   const pending = IN_PROGRESS.find((name) => statOf(`${checkout.gitDir}/${name}`));
@@ -50,13 +53,17 @@ async function clear(run: Run, candidate: Candidate): Promise<Outcome> {
   const { dir, agent } = candidate;
   const what = `the worktree ${dir}`;
   try {
-    const kept = statOf(dir) && (await reasonToKeep(root, candidate));
+    const kept =
+      statOf(dir) &&
+      (agent && droppedFiles(run, agent).length
+        ? `only its reflog still holds ${agent.turn.handover?.commit?.slice(0, 12)}, which ${code(agent.id)} handed in`
+        : await reasonToKeep(root, candidate));
     if (kept) {
       tryGit(root, ['worktree', 'unlock', dir]);
       return { what, kept };
     }
-    if (agent) record(run, { type: 'removing', agent: agent.id });
-    if (statOf(dir)) await removeWorktree(root, dir);
+    if (agent) record(run, { type: 'removing', agent: agent.id, at: settledTime() });
+    if (statOf(`${dir}/.git`)) await removeWorktree(root, dir);
     else discardWorktree(root, dir);
     return { what };
   } catch (error) {

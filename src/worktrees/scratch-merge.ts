@@ -1,13 +1,16 @@
+import { anyHolds } from '../claims/glob.ts';
+import { unique } from '../core/collections.ts';
 import { code, shellWord } from '../core/quote.ts';
 import { clip, list } from '../core/words.ts';
 import { requireCheckout, statOf } from '../repo/checkout.ts';
-import { commitOf, git, records, tryGit } from '../repo/git.ts';
+import { changedFiles, commitOf, git, records, tryGit } from '../repo/git.ts';
 import { worktreeIncludes } from '../repo/history.ts';
+import { liveView } from '../repo/live-view.ts';
 import { describeOutput, type Progress, runShell } from '../repo/shell.ts';
-import { type Member, type Run, record } from '../state/run.ts';
-import { addWorktree, copyFiles, discardWorktree, runSetup } from './create.ts';
+import { claimsOf, type Member, type Run, record } from '../state/run.ts';
+import { addWorktree, copyFiles, discardWorktree } from './create.ts';
 import { placeFinder } from './names.ts';
-import { LOCK_REASON } from './prepare.ts';
+import { LOCK_REASON, setUp } from './prepare.ts';
 import { holdingsOf, settledTime } from './unsaved.ts';
 
 const conflictsIn = (dir: string): string[] => [
@@ -76,6 +79,30 @@ export async function enterScratch(
   return { dir: spare };
 }
 
+/** The files with conflict markers that neither side of a merge had. */
+function markersLeft(dir: string, sides: string[]): string[] {
+  const [first = [], ...others] = sides.map(
+    (side): string[] =>
+      tryGit(dir, ['diff-tree', '-r', '--check', side, 'HEAD']).stdout.match(
+        /^[^+].*:\d+(?=: leftover conflict marker$)/gm,
+      ) ?? [],
+  );
+  const added = first.filter((place) => others.every((places) => places.includes(place)));
+  // To git, the underline of a seven-letter heading is a marker too.
+  return unique(added.map((place) => place.replace(/:\d+$/, ''))).filter((path) =>
+    /^(?:<{7}|>{7}) /m.test(liveView(dir).read(path) ?? ''),
+  );
+}
+
+/** The gates see commits only, so they may be red for want of what the shared tree's agents have not committed. */
+function unseenWork({ plan, agents }: Run): string {
+  const claims = agents.filter(({ worktree }) => !worktree).flatMap(claimsOf);
+  const paths = changedFiles(plan.root).filter((path) => anyHolds(claims, path));
+  return paths.length
+    ? ` It ran without the uncommitted changes to ${list(paths.map(code))}; commit those if it needs them.`
+    : '';
+}
+
 /** Merges commits in the scratch worktree and runs the gates there. Returns what went wrong, if anything. */
 export function mergeAndGate(
   run: Run,
@@ -106,11 +133,14 @@ export function mergeAndGate(
         ? conflictAdvice(run, dir, conflicts)
         : `could not be merged: ${(stderr || stdout).trim()}`;
   }
-  const { gates, setup, command } = run.plan;
+  const marked = markersLeft(dir, [commits[0] as string, agent.turn.handover?.commit ?? (commits[1] as string)]);
+  if (marked.length)
+    return `still has conflict markers in ${list(marked.map(code), 6)}. Commit a resolution in ${dir}, and integrate again.`;
+  const { gates, command } = run.plan;
   const log = `${run.dir}/output/integrate-${agent.id}.log`;
   const env = { COMPOSE_PROJECT_NAME: `lint-briefs-${run.plan.id}`, ...agent.env };
   // The branch may have changed the dependencies, so setup runs again each time.
-  let failure = gates.length ? runSetup(dir, { label: agent.id, commands: setup, log, env }, progress) : undefined;
+  let failure = gates.length ? setUp(run, agent, dir, env, progress) : undefined;
   for (const [n, gate] of gates.entries()) {
     if (failure) break;
     progress(`${agent.id}: gate ${n + 1}/${gates.length}: ${clip(gate.command)}`);
@@ -118,7 +148,7 @@ export function mergeAndGate(
   }
   return (
     failure &&
-    `merges, but then ${code(clip(failure.command))} ${failure.how}. Commit a fix in ${dir}, or hand it back with ${code(`${command} run reopen ${agent.id}`)}; then integrate again. ${describeOutput(failure)}`
+    `merges, but then ${code(clip(failure.command))} ${failure.how}.${unseenWork(run)} Commit a fix in ${dir}, or hand it back with ${code(`${command} run reopen ${agent.id}`)}; then integrate again. ${describeOutput(failure)}`
   );
 }
 

@@ -2,7 +2,7 @@ import { anyHolds } from '../claims/glob.ts';
 import { ToolError } from '../core/errors.ts';
 import { code } from '../core/quote.ts';
 import { list } from '../core/words.ts';
-import { changedFiles, commitOf, git, isAncestor, records, tryGit } from '../repo/git.ts';
+import { changedBetween, changedFiles, commitOf, git, isAncestor, records, tryGit } from '../repo/git.ts';
 import { claimsOf, type Member, type Run } from '../state/run.ts';
 import { tipOf } from './branches.ts';
 
@@ -34,7 +34,8 @@ function mergeCommits(root: string, [first = '', ...others]: string[], message: 
 
 /** The base with the work of an agent's predecessors merged in, or the reason why there is no such commit yet. */
 export function startCommit(run: Run, agent: Member, predecessors: Member[]): { commit: string } | { blocked: string } {
-  const { root, base } = run.plan;
+  const { root } = run.plan;
+  const base = (agent.turn.worktree?.made ? agent.turn.worktree.start : run.plan.base) as string;
   const inSharedTree = predecessors.filter((other) => !other.worktree && claimsOf(other).length);
   const claims = inSharedTree.flatMap(claimsOf);
   const uncommitted = claims.length ? changedFiles(root).filter((path) => anyHolds(claims, path)) : [];
@@ -43,14 +44,22 @@ export function startCommit(run: Run, agent: Member, predecessors: Member[]): { 
       blocked: `its worktree would lack the uncommitted changes to ${list(uncommitted.map(code))}. Commit them.`,
     };
   }
-  if (!predecessors.length) return { commit: base as string };
-
+  if (!predecessors.length) return { commit: base };
   const head = commitOf(root, 'HEAD') as string;
+  for (const { id, turn } of inSharedTree) {
+    const { commit = head, uncommitted: handed = [] } = turn.handover ?? {};
+    const committed = new Set(changedBetween(root, commit, head));
+    const gone = handed.filter((path) => !committed.has(path));
+    if (gone.length)
+      return {
+        blocked: `the changes of ${code(id)} to ${list(gone.map(code))} are neither in the tree nor in a commit. Bring them back and commit them, or go on without them after ${code(`${run.plan.command} run done ${id}`)}.`,
+      };
+  }
   const tips = predecessors.flatMap((other) => tipOf(run, other) ?? []);
   const message = `Merge the work that ${agent.id} comes after`;
-  const merged = mergeCommits(root, [base as string, ...(inSharedTree.length ? [head] : []), ...tips], message);
+  const merged = mergeCommits(root, [base, ...(inSharedTree.length ? [head] : []), ...tips], message);
   // Once they are integrated, HEAD holds the resolution.
-  const resolved = typeof merged === 'string' ? merged : mergeCommits(root, [head, ...tips], message);
+  const resolved = typeof merged === 'string' ? merged : mergeCommits(root, [head, base, ...tips], message);
   if (typeof resolved === 'string') return { commit: resolved };
   return {
     blocked: `the work that it comes after conflicts in ${list(resolved.map(code))}. Resolve that with ${code(`${run.plan.command} run integrate`)}.`,

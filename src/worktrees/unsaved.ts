@@ -13,7 +13,7 @@ export interface Holdings {
   ignored: string[];
 }
 
-function changedAfter(path: string, time: number): boolean {
+export function changedAfter(path: string, time: number): boolean {
   const stat = lstatSync(path, { throwIfNoEntry: false });
   if (!stat?.isDirectory()) return !!stat && stat.ctimeMs > time;
   return readdirSync(path).some((name) => changedAfter(`${path}/${name}`, time));

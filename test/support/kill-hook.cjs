@@ -9,7 +9,7 @@ const isChange = (args) =>
 
 for (const [module, names] of [
   [fs, ['appendFileSync', 'writeFileSync', 'renameSync', 'rmSync', 'copyFileSync']],
-  [processes, ['spawnSync', 'execFile']],
+  [processes, ['spawnSync', 'execFile', 'spawn']],
 ]) {
   for (const name of names) {
     const original = module[name];

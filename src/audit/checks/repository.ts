@@ -20,7 +20,9 @@ function valuesByKey(config: string[]): Map<string, string[]> {
 
 export const configDrift: Check = ({ run, gitConfig }) => {
   const [before, now] = [valuesByKey(run.plan.gitConfig), valuesByKey(gitConfig)];
+  const bySetup = valuesByKey(run.agents.flatMap(({ turn }) => turn.configured ?? []));
   return unique([...before.keys(), ...now.keys()])
+    .filter((key) => !now.get(key)?.every((value) => bySetup.get(key)?.includes(value)))
     .filter((key) => !HARMLESS.test(key) && JSON.stringify(before.get(key)) !== JSON.stringify(now.get(key)))
     .map((key) => {
       const [old = [], fresh = []] = [before.get(key), now.get(key)];
@@ -42,6 +44,18 @@ export const configDrift: Check = ({ run, gitConfig }) => {
       };
     });
 };
+
+export const droppedCommits: Check = ({ branches }) =>
+  branches
+    .filter(({ dropped }) => dropped.length)
+    .map(({ agent: { id, worktree, turn, location }, dropped }) => ({
+      rule: 'lost-update',
+      message: `The changes that ${code(id)} handed in to ${files(dropped)} are no longer on ${code(worktree?.branch ?? '')}.`,
+      help: `Bring them back with ${code(`git -C ${shellWord(worktree?.dir ?? '')} merge ${turn.handover?.commit?.slice(0, 12)}`)}.`,
+      agents: [id],
+      paths: dropped,
+      location,
+    }));
 
 /** New entries of a numbered directory, in any tree, that have one number. */
 export const duplicateNumbers: Check = ({ repo, histories, branches }) => {
