@@ -8,7 +8,7 @@ const [path, seed = '1'] = process.argv.slice(2).filter((arg) => !arg.startsWith
 const cwd = resolve(path);
 const files = git(cwd, 'ls-files', '-z').split('\0').slice(0, -1);
 const isSource = (file) =>
-  /^(?:src|packages)\/.*\.[jt]sx?$/.test(file) && !/test|spec|fixture|\.d\.ts|config/.test(file);
+  /^(?:src|lib|packages)\/.*\.[jt]sx?$/.test(file) && !/test|spec|fixture|\.d\.ts|config/.test(file);
 const sources = shuffled(files.filter(isSource), seeded(Number(seed))).slice(0, 40);
 
 const agents = Array.from({ length: 7 }, (_, n) => ({
@@ -83,4 +83,3 @@ const medians = alternate({
 report(`${files.length} files, seed ${seed}`, medians, 'lint-briefs check');
 const tests = JSON.parse(cli(cwd, 'plan', manifest, '--format', 'json').stdout).agents.flatMap((agent) => agent.tests);
 console.log(`  peak memory ${peakMemory(cwd, 'check', manifest)} MiB; ${tests.length} tests handed out`);
-if (process.env.KEEP_MANIFEST) writeFileSync(process.env.KEEP_MANIFEST, JSON.stringify({ agents }, null, 2));

@@ -55,19 +55,21 @@ export const shuffled = (items, random) =>
 
 /**
  * Times whole processes in turn, after one round to warm the disk cache, and returns each one's median in ms.
- * A case is `{command: [program, ...args], cwd, input?, before?, rounds?, accept?}`, or `{call}` for a function.
+ * A case is `{command: [program, ...args], cwd, input?, before?, rounds?, accept?, expect?}`, or `{call}` for a function.
  */
 export function alternate(cases, rounds = 11) {
   const times = Object.fromEntries(Object.keys(cases).map((name) => [name, []]));
   for (let round = 0; round <= rounds; round += 1) {
-    for (const [name, { command, call, cwd, input, before, accept = [0, 1], rounds: own = rounds }] of Object.entries(
-      cases,
-    )) {
+    for (const [
+      name,
+      { command, call, cwd, input, before, expect, accept = [0, 1], rounds: own = rounds },
+    ] of Object.entries(cases)) {
       if (round > own) continue;
       before?.();
       const start = performance.now();
       const result = call ? call() : spawnSync(command[0], command.slice(1), { cwd, env, input, maxBuffer: Infinity });
       if (round) times[name].push(performance.now() - start);
+      if (expect && !expect(result)) throw new Error(`${name} printed: ${result.stdout}`);
       if (!call && !accept.includes(result.status))
         throw new Error(`${name} exited ${result.status}: ${result.stderr}`);
     }

@@ -42,7 +42,7 @@ interface Stint {
 
 /** With its own calls on record, a change to an agent's file that none of them made is another's. */
 const isOwnDoing = (eraser: State, author: State): boolean =>
-  eraser.by ? eraser.by === authorOf(author) : !author.by && eraser.likely === author.likely;
+  eraser.by ? eraser.by === authorOf(author) && !eraser.stashed : !author.by && eraser.likely === author.likely;
 
 /** Whether a hunk against the state `from` is the stint's own work, and not the undoing of someone else's. */
 function ownHunks({ text, delta }: Timeline, { first, last }: Stint, from: number): (hunk: Hunk) => boolean {
@@ -128,7 +128,8 @@ function stintsOf(states: State[]): Stint[] {
   const stints: Stint[] = [];
   for (let n = 1; n < states.length; n += 1) {
     const [previous, state, open] = [states[n - 1] as State, states[n] as State, stints.at(-1)];
-    if (open && previous.by === state.by && authorOf(previous) === authorOf(state) && !previous.start) open.last = n;
+    const sameHand = previous.by === state.by && authorOf(previous) === authorOf(state);
+    if (open && sameHand && !previous.start && previous.stashed === state.stashed) open.last = n;
     else stints.push({ first: n, last: n });
   }
   return stints;

@@ -115,6 +115,7 @@ export function recordAfter(call: Call): void {
   const since = began?.type === 'call' ? began.at - CLOCK_SLACK_MS : 0;
   const targets = writes.flatMap(({ target }) => (target ? reachedBy(target, view).sets : []));
   const wide = effectsOf(effects, 'reach').some(({ reach }) => reach === 'tree' || reach === 'discard');
+  const stashed = effectsOf(effects, 'reach').some((effect) => /^git\b.* stash\b/.test(effect.command)) || undefined;
   const acrossOwners = !hand && (wide || ownersReached(run, writes, view).length > 1);
   observeTree(
     run,
@@ -124,7 +125,7 @@ export function recordAfter(call: Call): void {
       if (acrossOwners && reached) return {};
       // Calls overlap, so an unknown program's write is its caller's only if the command names a file that nobody else has.
       const plausible = command.includes(nameOf(path)) && (ownership({ path }).likely ?? hand) === hand;
-      return credit(path, changedAt >= since && (reached || plausible));
+      return { ...credit(path, changedAt >= since && (reached || plausible)), stashed };
     },
     activity,
   );

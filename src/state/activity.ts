@@ -15,6 +15,8 @@ export interface Credit {
   unowned?: true;
   /** It is the file as the run found it. */
   start?: true;
+  /** The call was a stash, by which nobody means to lose even their own work. */
+  stashed?: true;
   /** `run recover` made it. */
   recovery?: true;
 }

@@ -185,3 +185,14 @@ test('a test case that is dropped is reported in any language, and one that is m
     { rule: 'removed-test', paths: ['test_a.py'], message: expect.stringContaining('test_two') },
   ]);
 });
+
+test('an agent’s own edit is lost while it sits in that agent’s stash', () => {
+  const repo = new Repo({ 'a.txt': 'old\n' }).start({ agents: [agent('a', 'a.txt')] });
+  const runs = (command) => {
+    repo.sh(command);
+    repo.asksToRun('a', command, { hook_event_name: 'PostToolUse' });
+    return brief(repo.audit().filter(({ rule }) => rule === 'lost-update'));
+  };
+  repo.edits('a', 'a.txt', 'new\n');
+  expect([runs('git stash'), runs('git stash pop')]).toEqual([['error lost-update a a.txt'], []]);
+});

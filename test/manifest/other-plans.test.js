@@ -124,6 +124,11 @@ describe('free-form', () => {
       { 'deliverable-1': ['a.ts'], 'deliverable-2': ['b.ts'] },
     ],
     [
+      'a scope in prose above the list of files',
+      '## Agent 1\n### Scope\nAlign versions across `api/`, and `web/`.\n### Files\n- `api/a.json`\n- `web/a.json`\n## Agent 2\nFiles: `web/b.ts`\n',
+      { 'agent-1': ['api/a.json', 'web/a.json'], 'agent-2': ['web/b.ts'] },
+    ],
+    [
       'a heading hidden by nested fences',
       '## Agent 1\nFiles: `a.ts`\n```\n```ts\n```\n```\n## Agent 2\nFiles: `b.ts`\n```\n',
       { 'agent-1': ['a.ts'], 'agent-2': ['b.ts'] },

@@ -8,6 +8,7 @@ import { suspicionIn } from '../suspicion.ts';
 
 function howErased({ eraser, victim, doubtful }: Loss): string {
   if (doubtful) return 'Unrelated lines stand in its place, so it was either replaced on purpose or never seen.';
+  if (eraser.by && eraser.stashed) return `A stash by ${code(eraser.by)} took it, and it has not come back.`;
   if (eraser.by) return `A write by ${code(eraser.by)} put it back to what it was.`;
   if (eraser.likely && eraser.likely !== victim)
     return `It went back to what it was while ${code(eraser.likely)} had the file.`;

@@ -171,11 +171,14 @@ export function claimsIn(source: Source, lines: Line[], codes: string[] = []): {
 
 const directoryOf = (pattern: string): string => pattern.replace(/\/?(?:[^/]*\*.*)?$/, '');
 
-/** In "Add a dependency to `api/`" the directory is where the work is, and the files listed below it are the claim. */
+const AFTER_A_PREPOSITION =
+  /\w \S*\b(?:in|to|into|under|within|inside|of|from|at|across|throughout) (?:the )?[`*]*(?:[^`\s]+`,? (?:and |or )?`)*$/;
+
+/** In "Add a dependency to `api/` and `web/`" the directory is where the work is, and the files listed below it are the claim. */
 const isOnlyASetting = ({ value, line }: Listed, all: Listed[]): boolean =>
   !looksLikeFile(value) &&
   !value.includes('*') &&
-  /\w \S*\b(?:in|to|into|under|within|inside|of|from|at) (?:the )?[`*]*$/.test(line.slice(0, line.indexOf(value))) &&
+  AFTER_A_PREPOSITION.test(line.slice(0, line.indexOf(value)).slice(-200)) &&
   all.some((other) => looksLikeFile(other.value) && isWithin(value.replace(/\/$/, ''), other.value));
 
 /** "Do not touch" cuts holes in a claim. A ban on a directory above it only means "nothing else there". */
