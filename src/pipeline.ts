@@ -25,8 +25,14 @@ export async function loadConfig(repo: RepoView): Promise<Config> {
   );
 }
 
+/** Who writes what, beside whom. With `parallel`, a sequential plan gets the waves that it could safely run in. */
+export async function planOf(manifest: Manifest, repo: Repo, config: Config, parallel = false): Promise<Plan> {
+  const build = parallel ? (await import('./plan/parallel.ts')).buildParallelPlan : buildPlan;
+  return build(manifest, repo, config);
+}
+
 /** The main job: from a manifest to its plan and findings. */
 export async function check(manifest: Manifest, repo: Repo, config?: Config): Promise<CheckResult> {
-  const plan = await buildPlan(manifest, repo, config ?? (await loadConfig(repo)));
+  const plan = await planOf(manifest, repo, config ?? (await loadConfig(repo)));
   return { plan, ...lint(plan, repo) };
 }

@@ -3,6 +3,7 @@ import { code } from '../core/quote.ts';
 import { clip } from '../core/words.ts';
 import { describeOutput, type Progress, runShell } from '../repo/shell.ts';
 import { AUDIT_RULES } from '../rules/audit-rules.ts';
+import { isSilenced } from '../rules/rule.ts';
 import { openRun, type Run } from '../state/run.ts';
 import { claims } from './checks/claims.ts';
 import { lostUpdates } from './checks/lost-updates.ts';
@@ -56,12 +57,15 @@ function runGates({ dir, plan }: Run, progress?: Progress): AuditReport[] {
 
 function toFindings(run: Run, reports: AuditReport[]): Finding[] {
   const allowed = new Set(run.agents.flatMap(({ id, allow }) => allow.map(({ rule }) => `${id} ${rule}`)));
-  return reports.flatMap(({ rule, severity, message, help, agents = [], paths = [], location, related = [] }) => {
-    const configured = run.plan.config.rules[rule];
-    if (configured === 'off' || agents.some((id) => allowed.has(`${id} ${rule}`))) return [];
-    const usual = AUDIT_RULES.find(({ id }) => id === rule)?.severity ?? 'error';
-    return { rule, severity: configured ?? severity ?? usual, message, help, agents, paths, location, related };
-  });
+  return reports.flatMap(
+    ({ rule, severity, mutual, message, help, agents = [], paths = [], location, related = [] }) => {
+      const configured = run.plan.config.rules[rule];
+      const allowing = agents.filter((id) => allowed.has(`${id} ${rule}`));
+      if (configured === 'off' || isSilenced({ agents, mutual }, allowing.length)) return [];
+      const usual = AUDIT_RULES.find(({ id }) => id === rule)?.severity ?? 'error';
+      return { rule, severity: configured ?? severity ?? usual, message, help, agents, paths, location, related };
+    },
+  );
 }
 
 /** Compares the tree with the plan and with what was recorded, and runs the gates again. */

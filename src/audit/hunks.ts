@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { partitionPoint } from '../core/collections.ts';
 
 /** The items of an old sequence from `from` up to `to`, and what stands in their place in the new one. */
 export interface Hunk {
@@ -53,13 +54,8 @@ export function applyHunks(before: readonly string[], hunks: readonly Hunk[]): s
 
 /** The hunks of `drift` that change the place of `hunk`. Both are against the same old sequence. */
 export function crossing({ from, to }: Hunk, drift: readonly Hunk[]): Hunk[] {
-  let [low, high] = [0, drift.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((drift[middle] as Hunk).to < from) low = middle + 1;
-    else high = middle;
-  }
-  while (high < drift.length && (drift[high] as Hunk).from <= to) high += 1;
+  const low = partitionPoint(drift, (other) => other.to < from);
+  const high = partitionPoint(drift, (other) => other.from <= to);
   // An insertion has no lines of its own, so whatever grows next to it may be that insertion, edited.
   return drift
     .slice(low, high)

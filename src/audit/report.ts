@@ -1,9 +1,12 @@
 import type { Finding } from '../core/finding.ts';
 import type { Location } from '../core/source.ts';
+import type { Report } from '../rules/rule.ts';
 import type { Evidence } from './evidence.ts';
 
 /** A finding as a check gives it. Its severity is the rule's, unless this case is milder. */
-export type AuditReport = Pick<Finding, 'rule' | 'message' | 'help' | 'location'> & Partial<Finding>;
+export type AuditReport = Pick<Finding, 'rule' | 'message' | 'help' | 'location'> &
+  Partial<Finding> &
+  Pick<Report, 'mutual'>;
 
 export type Check = (evidence: Evidence) => AuditReport[] | Promise<AuditReport[]>;
 

@@ -1,3 +1,4 @@
+import { HARNESS_FILES } from '../core/harnesses.ts';
 import { clip } from '../core/words.ts';
 import type { PlannedAgent } from '../plan/plan.ts';
 import { oneLine } from './markdown.ts';
@@ -27,7 +28,7 @@ export const WRAPPERS: Record<BriefTarget, Wrapper> = {
   markdown: { extension: 'md', defaultDir: 'briefs', wrap: (brief) => brief },
   claude: {
     extension: 'md',
-    defaultDir: '.claude/agents',
+    defaultDir: HARNESS_FILES.claude.agents,
     wrap: (brief, agent, name, { runCommand }) =>
       [
         '---',
@@ -43,7 +44,7 @@ export const WRAPPERS: Record<BriefTarget, Wrapper> = {
   },
   codex: {
     extension: 'toml',
-    defaultDir: '.codex/agents',
+    defaultDir: HARNESS_FILES.codex.agents,
     wrap(brief, agent, name) {
       const lines = brief.split('\n').map((line) => quoted(line).slice(1, -1));
       return [

@@ -1,4 +1,5 @@
 import micromatch from 'micromatch';
+import { LIMITS } from '../core/limits.ts';
 import { below, child, isWithin } from '../core/paths.ts';
 
 /** A pattern without braces, split at its first wildcard. */
@@ -116,7 +117,7 @@ export function patternMatcher(patterns: readonly string[]): (path: string) => b
  * Expands `{a,b}`; undefined past `most` results. micromatch's own expansion drops quotes and reads ranges,
  * and cannot be stopped early.
  */
-export function expandBraces(pattern: string, most = 1024): string[] | undefined {
+export function expandBraces(pattern: string, most: number = LIMITS.braceExpansions): string[] | undefined {
   const done: string[] = [];
   const pending = [pattern];
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {

@@ -1,4 +1,6 @@
-const READING = `  --from <format>     Override the guess: markdown, yaml, json, gsd, speckit, superpowers, freeform, briefs
+import { FORMATS } from '../manifest/formats.ts';
+
+const READING = `  --from <format>     Override the guess: ${Object.keys(FORMATS).join(', ')}
   --parallel          For a sequential plan, use the waves that it could safely run in
   --config <file>     Use this instead of lint-briefs.config.{json,yaml}`;
 

@@ -1,15 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Config } from '../config/config.ts';
+
 import { readConfig } from '../config/read-config.ts';
 import { ToolError } from '../core/errors.ts';
 import { isManifestName } from '../core/paths.ts';
 import { createSource } from '../core/source.ts';
 import { list } from '../core/words.ts';
+import { FORMATS } from '../manifest/formats.ts';
 import type { Manifest } from '../manifest/model.ts';
-import { FORMATS, readManifest } from '../manifest/read.ts';
-import { loadConfig } from '../pipeline.ts';
-import { buildPlan } from '../plan/build.ts';
+import { readManifest } from '../manifest/read.ts';
+import { loadConfig, planOf } from '../pipeline.ts';
+
 import type { Plan } from '../plan/plan.ts';
 import { readStaged, stagedFiles } from '../repo/git-repo.ts';
 import type { Repo } from '../repo/repo.ts';
@@ -37,16 +38,12 @@ export interface Loaded {
   plan: Plan;
 }
 
-/** Source code and workflows are named `dispatch` too, and are no plans. */
-const isFindable = (file: string): boolean =>
-  isManifestName(file) && !/(?:^|\/)(?:\.github\/workflows|node_modules)\//.test(file);
-
 async function findInputs(paths: string[], { root, repo }: Opening, staged: boolean): Promise<Input[]> {
   if (!staged)
-    return (paths.length ? paths : (await repo).files.filter(isFindable).map((file) => resolve(root, file))).flatMap(
-      (path) => readInputs(path, root),
-    );
-  return (paths.length ? paths.map((path) => displayName(path, root)) : stagedFiles(root).filter(isFindable)).map(
+    return (
+      paths.length ? paths : (await repo).files.filter(isManifestName).map((file) => resolve(root, file))
+    ).flatMap((path) => readInputs(path, root));
+  return (paths.length ? paths.map((path) => displayName(path, root)) : stagedFiles(root).filter(isManifestName)).map(
     (file) => {
       const content = readStaged(root, file);
       if (content === undefined) throw new ToolError(`${file} is not in the index. Stage it, or leave out --staged.`);
@@ -60,7 +57,11 @@ export async function loadPlans(paths: string[], options: LoadOptions): Promise<
   const from =
     options.from === undefined
       ? undefined
-      : choice('--from', options.from.replace('spec-kit', 'speckit').replace('free-form', 'freeform'), FORMATS);
+      : choice(
+          '--from',
+          options.from.replace('spec-kit', 'speckit').replace('free-form', 'freeform'),
+          Object.keys(FORMATS) as [string],
+        );
   const opening = startOpening(paths, options.staged ?? false);
   const read: [Input, Manifest][] = [];
   for (const input of await findInputs(paths, opening, options.staged ?? false)) {
@@ -68,12 +69,13 @@ export async function loadPlans(paths: string[], options: LoadOptions): Promise<
   }
   const repo = await opening.repo;
   const ruleIds = EVERY_RULE.map(({ id }) => id);
-  const config: Config = options.config
+  const config = options.config
     ? await readConfig(createSource(options.config, readFileSync(options.config, 'utf8')), ruleIds)
     : await loadConfig(repo);
-  const build = options.parallel ? (await import('../plan/parallel.ts')).buildParallelPlan : buildPlan;
+
   const loaded: Loaded[] = [];
-  for (const [input, manifest] of read) loaded.push({ input, plan: await build(manifest, repo, config) });
+  for (const [input, manifest] of read)
+    loaded.push({ input, plan: await planOf(manifest, repo, config, options.parallel) });
   return { repo, loaded };
 }
 

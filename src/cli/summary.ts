@@ -1,5 +1,6 @@
 import { dirOf } from '../core/paths.ts';
 import { count } from '../core/words.ts';
+import { FORMATS } from '../manifest/formats.ts';
 import type { Plan } from '../plan/plan.ts';
 
 export interface Summary {
@@ -10,17 +11,6 @@ export interface Summary {
   waves: number;
   finished: number;
 }
-
-const FORMAT_NAMES: Record<string, string> = {
-  markdown: 'Markdown manifest',
-  yaml: 'YAML manifest',
-  json: 'JSON manifest',
-  gsd: 'GSD phase',
-  speckit: 'spec-kit task list',
-  superpowers: 'superpowers plan',
-  freeform: 'free-form plan',
-  briefs: 'folder of briefs',
-};
 
 export function summarise({ manifest, agents, order }: Plan): Summary {
   const { file } = manifest.at.source;
@@ -50,5 +40,5 @@ export function describeSummary(
   showFile: (file: string) => string,
 ): string {
   const read = `${count(agents, 'agent')}, ${count(claims, 'claim')}, ${count(waves, 'wave')}${finished ? `; skipped ${count(finished, 'finished task')}` : ''}`;
-  return `${showFile(file)}: ${agents || finished ? `${FORMAT_NAMES[format] ?? format}, ${read}` : 'not understood'}.`;
+  return `${showFile(file)}: ${agents || finished ? `${FORMATS[format]?.title}, ${read}` : 'not understood'}.`;
 }

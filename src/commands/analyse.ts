@@ -9,13 +9,14 @@ import {
   type Word,
 } from 'unbash';
 import type { CommandRow } from '../config/config.ts';
+import { uniqueBy } from '../core/collections.ts';
 import { LIMITS, megabytes } from '../core/limits.ts';
 import { forwardSlashes } from '../core/paths.ts';
 import type { RepoView } from '../repo/repo.ts';
-import type { Effect } from './effects.ts';
+import { type Effect, effectsOf } from './effects.ts';
 import { execute } from './execute.ts';
 import { expandParts, expandWord, type Substitute, scriptsIn } from './expand.ts';
-import { type Arg, type Shell, spell, subshell, targetOf, UNKNOWN, unknown } from './shell.ts';
+import { type Arg, type Shell, sourceOf, spell, subshell, targetOf, UNKNOWN, unknown } from './shell.ts';
 import { commandTable } from './table.ts';
 
 export interface Setting {
@@ -105,15 +106,44 @@ export function analyse(text: string, { view, cwd = view.root, rows = [] }: Sett
       shell.variables.set(word.name, assigned(word, shell));
       return [];
     });
+    const known = effects.length;
     const input = redirect(node.redirects, shell, stdin, node.redirects.length ? spell(args) : '');
+    const redirected = effectsOf(effects.slice(known), 'write').filter(({ target }) => target?.path !== '/dev/null');
     const body = shell.functions.get(args[0]?.text ?? '')?.body;
-    if (!body) return args.length ? shell.exec({ args, stdin: input, env, prefix: '' }, shell) : [];
+    if (!body) {
+      const { piped } = shell;
+      shell.piped ||= redirected.length > 0;
+      const output = args.length ? shell.exec({ args, stdin: input, env, prefix: '' }, shell) : [];
+      shell.piped = piped;
+      // A program that is fed a commit's content passes on something made of it.
+      if (input.some(({ committed }) => committed)) for (const arg of output) arg.committed = true;
+      for (const write of redirected) write.source = sourceOf(output);
+      return output;
+    }
 
     for (const [n, arg] of args.entries()) shell.variables.set(String(n), [arg]);
     for (const all of ['@', '*']) shell.variables.set(all, args.slice(1));
     // A function that calls itself has shown all it does in one pass.
     const functions = new Map([...shell.functions].filter(([name]) => name !== args[0]?.text));
     return walk(body, { ...shell, functions }, input);
+  }
+
+  /** Any one of the branches may run, so afterwards a variable may have the value that any of them gave it. */
+  function walkBranches(branches: (ShellNode | undefined)[][], shell: Shell, stdin: Arg[]): Arg[] {
+    const before = shell.variables;
+    const after = new Map<string, Arg[]>();
+    const output = branches.flatMap((nodes) => {
+      shell.variables = new Map(before);
+      const printed = nodes.flatMap((node) => (node ? walk(node, shell, stdin) : []));
+      for (const [name, value] of shell.variables) {
+        const others = after.get(name);
+        after.set(name, !others || others === value ? value : uniqueBy([...others, ...value], ({ text }) => text));
+      }
+      return printed;
+    });
+    shell.variables = before;
+    for (const [name, value] of after) before.set(name, value);
+    return output;
   }
 
   function walk(node: ShellNode, shell: Shell, stdin: Arg[]): Arg[] {
@@ -127,7 +157,11 @@ export function analyse(text: string, { view, cwd = view.root, rows = [] }: Sett
           return walk(node.command, node.background ? subshell(shell) : shell, stdin);
         case 'Pipeline':
           if (node.commands.length === 1) return all(node.commands);
-          return node.commands.reduce((input, command) => walk(command, subshell(shell), input), stdin);
+          return node.commands.reduce(
+            (input, command, n) =>
+              walk(command, { ...subshell(shell), piped: shell.piped || n < node.commands.length - 1 }, input),
+            stdin,
+          );
         case 'AndOr':
         case 'CompoundList':
           return all(node.commands);
@@ -140,12 +174,14 @@ export function analyse(text: string, { view, cwd = view.root, rows = [] }: Sett
         case 'Redirected':
           return walk(node.command, shell, redirect(node.redirects, shell, stdin, ''));
         case 'If':
-          return all([
-            node.clause,
-            node.then,
-            ...node.elif.flatMap((branch) => [branch.clause, branch.then]),
-            node.else,
-          ]);
+          return [
+            ...all([node.clause]),
+            ...walkBranches(
+              [[node.then], ...node.elif.map((branch) => [branch.clause, branch.then]), [node.else]],
+              shell,
+              stdin,
+            ),
+          ];
         case 'While':
           return all([node.clause, node.body]);
         case 'For':
@@ -158,7 +194,11 @@ export function analyse(text: string, { view, cwd = view.root, rows = [] }: Sett
         }
         case 'Case':
           words(node.word, shell);
-          return all(node.items.map((item) => item.body));
+          return walkBranches(
+            node.items.map((item) => [item.body]),
+            shell,
+            stdin,
+          );
         case 'Function':
           shell.functions.set(node.name.value, node);
           return [];
@@ -176,6 +216,8 @@ export function analyse(text: string, { view, cwd = view.root, rows = [] }: Sett
     effects,
     table: commandTable(rows),
     home: forwardSlashes(process.env.HOME ?? process.env.USERPROFILE ?? '/home'),
+    pushed: [],
+    piped: false,
     variables: new Map(),
     functions: new Map(),
     run: (source, inner, stdin = unknown()) => bounded(() => walkScript(parse(source), source, inner, stdin)),

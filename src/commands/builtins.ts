@@ -17,7 +17,12 @@ const cd: Builtin = (call, shell) => {
   const [to = { text: shell.home }] = operandsOf(call);
   const previous = shell.variables.get('OLDPWD')?.[0]?.text ?? UNKNOWN;
   shell.variables.set('OLDPWD', [{ text: shell.cwd ?? UNKNOWN }]);
-  shell.cwd = absolute(to.text === '-' || call.args[0]?.text === 'popd' ? previous : to.text, shell.cwd);
+  const program = call.args[0]?.text;
+  if (program === 'popd') [shell.cwd, ...shell.pushed] = shell.pushed.length ? shell.pushed : [shell.cwd];
+  else {
+    if (program === 'pushd') shell.pushed = [shell.cwd, ...shell.pushed];
+    shell.cwd = absolute(to.text === '-' ? previous : to.text, shell.cwd);
+  }
   return [];
 };
 
@@ -53,6 +58,7 @@ const git: Builtin = (call, shell, byTable) => {
   if (alias)
     return shell.run(`${alias.startsWith('!') ? alias.slice(1) : `git ${alias}`} ${spell(rest)}`, subshell(shell, cwd));
   const output = byTable({ ...call, args: [{ text: 'git' }, ...options.operands] }, subshell(shell, cwd));
+  if (subcommand?.text === 'show' || subcommand?.text === 'cat-file') return [{ text: UNKNOWN, committed: true }];
   return cwd === shell.cwd ? output : output.map((arg) => ({ ...arg, text: absolute(arg.text, cwd) ?? UNKNOWN }));
 };
 

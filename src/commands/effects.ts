@@ -28,10 +28,11 @@ interface Cause {
 }
 
 export type Effect = Cause &
+  // The source of the new content, where it shows: the caller's own words, or a commit.
   (
-    | { kind: 'write'; action: Action; target: Target | undefined }
+    | { kind: 'write'; action: Action; target: Target | undefined; source?: 'caller' | 'git' }
     | { kind: 'reach'; reach: Reach }
-    | { kind: 'read'; path: string }
+    | { kind: 'read'; path: string; piped?: boolean }
     | { kind: 'resource'; name: string }
     | { kind: 'lint-briefs'; args: string[] }
     | { kind: 'unparsed' }

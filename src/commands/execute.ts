@@ -13,6 +13,7 @@ import {
   kindOf,
   repoPath,
   type Shell,
+  sourceOf,
   spell,
   subshell,
   targetOf,
@@ -64,10 +65,17 @@ function byTable(call: Call, shell: Shell): Arg[] {
   // Outside this tree, the root of whatever repository is there is at least the directory itself.
   const top = (): string => (cwd !== undefined && repoPath('.', place) === undefined ? cwd : shell.view.root);
   const paths = program === 'git' || !match.paths.length ? fromPathspecs(given, top) : given;
-  function write(action: Action, args: Arg[], instead = row.instead): Arg[] {
+  function write(action: Action, args: Arg[], instead = row.instead, input: Arg[] = []): Arg[] {
     const only = row.only ? wordsOf(row.only) : undefined;
     for (const arg of args)
-      shell.effects.push({ kind: 'write', action, target: targetOf(arg, cwd, only), ...cause, instead });
+      shell.effects.push({
+        kind: 'write',
+        action,
+        target: targetOf(arg, cwd, only),
+        source: sourceOf(input),
+        ...cause,
+        instead,
+      });
     return unknown();
   }
 
@@ -79,7 +87,7 @@ function byTable(call: Call, shell: Shell): Arg[] {
     case 'overwrite':
     case 'append':
     case 'delete':
-      write(row.does, paths);
+      write(row.does, paths, row.instead, call.stdin);
       return call.stdin;
     case 'copy':
     case 'move': {
@@ -115,7 +123,7 @@ function byTable(call: Call, shell: Shell): Arg[] {
     case 'filter':
       for (const { text } of paths) {
         const path = absolute(text, cwd);
-        if (path) shell.effects.push({ kind: 'read', path, ...cause });
+        if (path) shell.effects.push({ kind: 'read', path, piped: shell.piped, ...cause });
       }
       return paths.length ? unknown() : call.stdin;
     case 'wrap':

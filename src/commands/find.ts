@@ -17,9 +17,13 @@ function bounds(roots: Arg[], tests: string[], shell: Shell): Arg[] {
   const except: string[] = [];
   const paths: string[] = [];
   const prunes = tests.includes('-prune') && tests.includes('-o');
+  // Whether each open group is negated.
+  const groups = [false];
   for (const [n, test] of tests.entries()) {
     const value = (tests[n + 1] ?? '').replace(/\[[^\]]*\]/g, '?');
-    const negated = tests[n - 1] === '!' || tests[n - 1] === '-not';
+    const negated = (tests[n - 1] === '!' || tests[n - 1] === '-not') !== !!groups.at(-1);
+    if (test === '(') groups.push(negated);
+    if (test === ')') groups.pop();
     const pruned = prunes && n < tests.lastIndexOf('-prune');
     if (test === '-name' || test === '-iname')
       (negated || pruned ? except : names).push(negated || pruned ? `**/${value}` : value);

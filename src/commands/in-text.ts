@@ -19,7 +19,7 @@ const INSTRUCTION = /\b(?:run|execute|then|call|invoke)\b/gi;
 const lastIndex = (pattern: RegExp, text: string): number => [...text.matchAll(pattern)].at(-1)?.index ?? -1;
 
 /** Whether the words that lead up to a command forbid it, or only speak of it. */
-export function isForbidden(lead: string): boolean {
+function isForbidden(lead: string): boolean {
   const sentence =
     lead
       .slice(-400)

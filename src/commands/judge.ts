@@ -48,6 +48,8 @@ export interface Refusal {
   why: string;
   instead: string;
   paths: string[];
+  /** It reaches into another checkout of the clone. */
+  otherCheckout?: boolean;
 }
 
 /** Ignored, yet every agent in the tree depends on them. */
@@ -122,7 +124,8 @@ function judgeReach(effect: EffectOf<'reach'>, scope: Scope): Refusal | undefine
   if (isAbsolute(where)) {
     // Some other clone is the agent's own business.
     if (!scope.otherCheckouts.some((dir) => isWithin(dir, where))) return undefined;
-    return refuse('repo-wide-command', reach === 'repo' ? undefined : 'runs in a checkout that is not this agent’s');
+    if (reach === 'repo') return refuse('repo-wide-command');
+    return { ...refuse('repo-wide-command', 'runs in a checkout that is not this agent’s'), otherCheckout: true };
   }
   if (reach === 'repo') return refuse('repo-wide-command');
   if (reach === 'deploy')
@@ -182,13 +185,12 @@ function judgeWrite(effect: EffectOf<'write'>, scope: Scope): Refusal | undefine
   if (reached.outside) {
     const checkouts = [scope.view.root, ...scope.otherCheckouts];
     const hit = checkouts.some((dir) => isWithin(dir, reached.base) || (action !== 'append' && engulfs(reached, dir)));
-    return hit
-      ? outside(
-          'writes into a checkout that is not this agent’s',
-          [reached.base],
-          `Work only inside ${code(scope.view.root)}.`,
-        )
-      : undefined;
+    if (!hit) return undefined;
+    const instead = `Work only inside ${code(scope.view.root)}.`;
+    return {
+      ...outside('writes into a checkout that is not this agent’s', [reached.base], instead),
+      otherCheckout: true,
+    };
   }
   if (/(?:^|\/)\.git(?:\/|$)/.test(reached.base)) {
     return refusal(

@@ -16,6 +16,8 @@ export interface Arg {
   quoted?: boolean;
   /** Another command picked it from everyone's processes or containers. */
   selected?: boolean;
+  /** It is the content of a commit. */
+  committed?: boolean;
   changedOnly?: boolean;
   except?: string[];
   /** On standard input: the file that it is read from. */
@@ -25,6 +27,10 @@ export interface Arg {
 /** What a simple command needs of the shell that runs it. */
 export interface Shell {
   cwd: string | undefined;
+  /** The directories that `popd` returns to. */
+  pushed: readonly (string | undefined)[];
+  /** Its output goes to another command or a file, and not to the caller. */
+  piped: boolean;
   variables: Map<string, Arg[]>;
   functions: Map<string, FunctionNode>;
   view: RepoView;
@@ -53,6 +59,12 @@ export const subshell = (shell: Shell, cwd = shell.cwd): Shell => ({
   cwd,
   variables: new Map(shell.variables),
 });
+
+/** Where some output came from. */
+export function sourceOf(output: readonly Arg[]): 'caller' | 'git' | undefined {
+  if (output.some(({ committed }) => committed)) return 'git';
+  return output.some(({ text }) => text !== UNKNOWN) ? 'caller' : undefined;
+}
 
 export function spell(args: readonly Arg[]): string {
   const word = ({ text, quoted }: Arg): string => (!quoted && /^[\w./*?-]+$/.test(text) ? text : shellWord(text));

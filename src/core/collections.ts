@@ -36,3 +36,14 @@ export function once<V>(compute: () => V): () => V {
 
 /** Orders by code unit, which unlike a locale is the same on every machine. */
 export const compare = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+
+/** How many items at the start of a list pass a test that, once failed, stays failed. */
+export function partitionPoint<V>(items: readonly V[], passes: (item: V) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle] as V)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -36,4 +36,6 @@ export const looksLikeFile = (path: string): boolean => /.\.[^.]+$/.test(nameOf(
 /** Where a run puts its worktrees: beside the repository, so that no test run collects them. */
 export const worktreesDir = (root: string): string => `${root}.worktrees`;
 
-export const isManifestName = (path: string): boolean => /(?:^|[/.])dispatch\.(?:md|ya?ml|json)$/i.test(path);
+/** Workflows are named `dispatch` too, and are no plans. */
+export const isManifestName = (path: string): boolean =>
+  /(?:^|[/.])dispatch\.(?:md|ya?ml|json)$/i.test(path) && !/(?:^|\/)(?:\.github\/workflows|node_modules)\//.test(path);

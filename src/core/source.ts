@@ -1,3 +1,5 @@
+import { partitionPoint } from './collections.ts';
+
 /** A document as the parsers see it. */
 export interface Source {
   file: string;
@@ -51,13 +53,8 @@ function position(source: Source, offset: number): [line: number, column: number
     for (let at = source.text.indexOf('\n'); at >= 0; at = source.text.indexOf('\n', at + 1)) starts.push(at + 1);
     lineStartsBySource.set(source, starts);
   }
-  let [low, high] = [0, starts.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if ((starts[middle] as number) <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return [low + 1, offset - (starts[low] as number) + 1];
+  const line = partitionPoint(starts, (start) => start <= offset) || 1;
+  return [line, offset - (starts[line - 1] as number) + 1];
 }
 
 export function locate({ source, start, end }: Place): Location {

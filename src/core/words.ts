@@ -13,8 +13,6 @@ export function clip(text: string, width = 72): string {
   return line === whole ? line : `${line.trimEnd()}…`;
 }
 
-export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
 /** A length of time, roughly. */
 export function duration(ms: number): string {
   const minutes = Math.round(ms / 60_000);

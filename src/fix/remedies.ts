@@ -3,6 +3,7 @@ import { groupBy } from '../core/collections.ts';
 import { code } from '../core/quote.ts';
 import { besides, isWriter, type Plan, type PlannedAgent, shareTree } from '../plan/plan.ts';
 import type { RuleReport } from '../rules/lint.ts';
+import { installs, isFixable } from './fixable.ts';
 import { type Constraints, isAcyclic, linksFor, schedule } from './schedule.ts';
 
 /** One value to add to one agent. */
@@ -15,25 +16,8 @@ export interface Addition {
 
 type Pair = [number, number];
 
-const KEEP_APART = ['sweep-overlap', 'write-overlap', 'resource-collision'];
-
-const installs = (agent: PlannedAgent): boolean =>
-  agent.commands.some(
-    ({ refusal, effects }) =>
-      refusal?.rule === 'tree-wide-command' &&
-      effects.some((effect) => effect.kind === 'reach' && effect.reach === 'install'),
-  );
-
-/** Whether `--fix` has a remedy for an error. */
-export function isFixable({ rule, agents = [] }: RuleReport, plan: Plan): boolean {
-  const parties = agents.flatMap((id) => plan.byId.get(id) ?? []);
-  if (rule.id === 'tree-wide-command') return parties.some(installs);
-  if (rule.id === 'deploy-during-run') return true;
-  return parties.length > 1 && [...KEEP_APART, 'read-write-overlap', 'broken-import', 'shared-test'].includes(rule.id);
-}
-
 /** The order that the manifest already gives, as pairs. */
-export function givenOrder({ agents, order }: Plan): Pair[] {
+function givenOrder({ agents, order }: Plan): Pair[] {
   const numbered = [
     ...groupBy(
       agents.filter(({ spec }) => spec.wave),
@@ -74,7 +58,7 @@ export function findRemedies(plan: Plan, errors: RuleReport[]): Addition[] {
 
   const partiesOf = (report: RuleReport): PlannedAgent[] =>
     (report.agents ?? []).flatMap((id) => plan.byId.get(id) ?? []);
-  const fixable = errors.filter((report) => isFixable(report, plan));
+  const fixable = errors.filter((report) => isFixable(report.rule.id, report.agents ?? [], plan));
   for (const report of fixable.toSorted(
     (a, b) => Number(b.rule.id === 'tree-wide-command') - Number(a.rule.id === 'tree-wide-command'),
   )) {

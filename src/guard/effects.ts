@@ -19,6 +19,7 @@ export async function effectsOfEvent(
       kind: 'write',
       action: whole ? 'overwrite' : 'edit',
       target: { path },
+      source: 'caller',
       ...cause,
     }));
   }

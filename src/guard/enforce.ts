@@ -2,6 +2,7 @@ import { anyHolds } from '../claims/glob.ts';
 import { type Effect, effectsOf } from '../commands/effects.ts';
 import { judge } from '../commands/judge.ts';
 import { groupBy } from '../core/collections.ts';
+import { everyHarness } from '../core/harnesses.ts';
 import { isAbsolute } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
 import { clip, list } from '../core/words.ts';
@@ -19,8 +20,8 @@ import { scopeOf } from './scope.ts';
 import { judgeVerb } from './verbs.ts';
 
 /** Harnesses reload these while they run, hooks and environment included. */
-const HARNESS_SETTINGS =
-  /\/\.(?:claude\/settings(?:\.local)?\.json|codex\/(?:hooks\.json|config\.toml)|cursor\/hooks\.json|gemini\/settings\.json)$/;
+const isHarnessSetting = (path: string): boolean =>
+  everyHarness.some(({ settings }) => settings.some((file) => path.endsWith(`/${file}`)));
 
 /** The tree that a caller works in. A worktree that is yet to be made gives git nothing to answer from. */
 const viewFor = (run: Run, { agent }: Caller): RepoView =>
@@ -29,7 +30,7 @@ const viewFor = (run: Run, { agent }: Caller): RepoView =>
 function liftsTheGuard({ role, agent }: Caller, effects: Effect[], view: RepoView): string | undefined {
   if (role !== 'agent' && role !== 'stranger') return undefined;
   const path = effectsOf(effects, 'write')
-    .flatMap(({ target }) => (target && HARNESS_SETTINGS.test(target.path) ? view.real(target.path) : []))
+    .flatMap(({ target }) => (target && isHarnessSetting(target.path) ? view.real(target.path) : []))
     .find((real) => isAbsolute(real) || !anyHolds(agent?.writes ?? [], real));
   return (
     path &&
@@ -71,13 +72,15 @@ function breach({ run, caller, event, effects }: Call, view: RepoView): string |
 /** Records the state before a call, and says whether the call would write over what its caller has not seen. */
 function prepare(call: Call): string | undefined {
   if (call.caller.agent?.worktree) return undefined;
-  recordReads(call);
   const historyOf = recordBefore(call);
   const hand = handOf(call.caller);
   const whole = effectsOf(call.effects, 'write')
     .filter(writesFromMemory)
     .flatMap((effect) => fileWritten(effect, call.view));
-  return hand ? whole.map((path) => staleWrite(hand, path, historyOf(path))).find(Boolean) : undefined;
+  const stale = hand && whole.map((path) => staleWrite(hand, path, historyOf(path))).find(Boolean);
+  // What a call reads comes too late for what the same call writes.
+  if (!stale) recordReads(call);
+  return stale;
 }
 
 function note(run: Run, caller: Caller, type: 'refused' | 'unjudged', what: string): void {

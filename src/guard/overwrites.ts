@@ -7,12 +7,12 @@ import { type Activity, authorOf, isVersion, latestVersions, readActivity } from
 import { baselineOf, committedContent } from '../state/baseline.ts';
 import type { Member, Run } from '../state/run.ts';
 import { contentAt, sameContent } from '../state/snapshots.ts';
-import { FILE_TOOL } from './effects.ts';
+
 import { verb } from './reasons.ts';
 
 /** The whole content comes from the caller's memory, not from the file. */
-export const writesFromMemory = ({ action, command }: EffectOf<'write'>): boolean =>
-  action === 'overwrite' && (command === FILE_TOOL || /^(?:cat >|echo |printf |tee )/.test(command));
+export const writesFromMemory = ({ action, source }: EffectOf<'write'>): boolean =>
+  action === 'overwrite' && source === 'caller';
 
 /** Why writing a file whole would erase what the caller has not seen, if it would. */
 export function staleWrite(hand: string, path: string, history: Activity[]): string | undefined {
@@ -33,8 +33,8 @@ export function staleWrite(hand: string, path: string, history: Activity[]): str
   return `${code(path)} ${what}, so writing it whole would erase that change. Read it again (${code(`cat ${shellWord(path)}`)}), then edit it.`;
 }
 
-const restores = ({ action, command }: EffectOf<'write'>): boolean =>
-  action === 'restore' || (action !== 'stage' && /^git (?:show|cat-file|checkout|restore) /.test(command));
+const restores = ({ action, source }: EffectOf<'write'>): boolean =>
+  action === 'restore' || (action === 'overwrite' && source === 'git');
 
 /** Why restoring from git would erase what was uncommitted when the agent's turn began, if it would. */
 export function erasingRestore(run: Run, agent: Member, effects: Effect[], view: RepoView): string | undefined {

@@ -3,7 +3,8 @@ import type { Refusal } from '../commands/judge.ts';
 import { isAbsolute, isWithin } from '../core/paths.ts';
 import { code, shellWord } from '../core/quote.ts';
 import { clip, list } from '../core/words.ts';
-import { atWork, awaited, claimsOf, type Member, type Run } from '../state/run.ts';
+import { waitsIn } from '../state/order.ts';
+import { atWork, claimsOf, type Member, type Run } from '../state/run.ts';
 import type { Caller } from './caller.ts';
 import { FILE_TOOL } from './effects.ts';
 
@@ -22,7 +23,7 @@ function outOfTurn(run: Run, agent: Member): string {
   if (agent.turn.state !== 'waiting') {
     return `The turn of ${code(agent.id)} is over, and its claim with it. Report what is left to the dispatcher, who can run ${verb(run, `reopen ${agent.id}`)}.`;
   }
-  const earlier = awaited(run, agent);
+  const earlier = waitsIn(run)(agent);
   return `It is not yet the turn of ${code(agent.id)}${earlier.length ? `, who waits for ${ids(earlier)}` : ''}. Change nothing until ${verb(run, 'status --wait')} shows it ready.`;
 }
 
@@ -55,7 +56,7 @@ export function explain(run: Run, { role, agent }: Caller, refusal: Refusal): st
   if (agent.turn.state !== 'ready') return `${subject} ${refusal.why}. ${outOfTurn(run, agent)}`;
 
   const [path] = refusal.paths;
-  if (agent.worktree && refusal.why.includes('not this agent’s')) {
+  if (agent.worktree && refusal.otherCheckout) {
     return `${subject} ${refusal.why}${path ? ` (${shown(refusal.paths)})` : ''}. Work only in ${code(agent.worktree.dir)}: give tools paths below it, and begin commands with ${code(`cd ${shellWord(agent.worktree.dir)} &&`)}.`;
   }
   if (!aboutClaim || !path || isAbsolute(path)) return plain;

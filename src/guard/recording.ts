@@ -65,7 +65,8 @@ export function recordReads(call: Call): void {
   const by = handOf(caller);
   const paths = effectsOf(effects, 'read')
     .filter(
-      ({ command, path }) => !SEARCH.test(command) && readsAll(call.event.action, () => view.read(view.real(path))),
+      ({ command, path, piped }) =>
+        !piped && !SEARCH.test(command) && readsAll(call.event.action, () => view.read(view.real(path))),
     )
     .map(({ path }) => view.real(path))
     .filter((path) => !isAbsolute(path) && view.kind(path) === 'file')

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { ToolError } from '../core/errors.ts';
+import { HARNESS_FILES } from '../core/harnesses.ts';
 import { createSource, locate, placeIn } from '../core/source.ts';
 import { statOf } from '../repo/checkout.ts';
 import { writeAtomically } from '../repo/write.ts';
@@ -20,17 +21,17 @@ const CLAUDE_WRITERS = 'Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdi
 
 export const HARNESSES = {
   claude: {
-    file: '.claude/settings.json',
+    file: HARNESS_FILES.claude.settings[0],
     events: {
       PreToolUse: `${CLAUDE_WRITERS}|Agent`,
       PostToolUse: `${CLAUDE_WRITERS}|Read`,
       PostToolUseFailure: 'Bash|PowerShell',
     },
-    watched: '.claude/agents',
+    watched: HARNESS_FILES.claude.agents,
     next: 'If Claude Code is running and had no .claude/agents folder, restart it, so that it will see new subagents.',
   },
   codex: {
-    file: '.codex/hooks.json',
+    file: HARNESS_FILES.codex.settings[0],
     events: { PreToolUse: 'Bash|apply_patch', PostToolUse: 'Bash|apply_patch' },
     next: 'Codex skips a new hook until you trust it: open /hooks there.',
   },
@@ -102,14 +103,14 @@ function rewrite(root: string, name: HarnessName, wanted: Record<string, Group>)
 
 /** Adds the guard to a harness's project settings. Returns whether that changed them. */
 export function installHooks(root: string, name: HarnessName, oneWriter: boolean): boolean {
-  const { file, events, watched }: Harness = HARNESSES[name];
+  const { events, watched }: Harness = HARNESSES[name];
   const hooks = [{ type: 'command', command: hookCommand(oneWriter), timeout: TIMEOUT_SECONDS }];
   const wanted: Record<string, Group> = Object.fromEntries(
     Object.entries(events).map(([event, matcher]) => [event, { matcher, hooks }]),
   );
   // A hold is released when its session ends, and harnesses give that hook little time.
   if (oneWriter) wanted.SessionEnd = { hooks: [{ ...hooks[0], timeout: 3 } as object] };
-  const switchedOff = [file, file.replace('.json', '.local.json')].find(
+  const switchedOff = HARNESS_FILES[name].settings.find(
     (one) => statOf(`${root}/${one}`) && parse(readFileSync(`${root}/${one}`, 'utf8'))?.disableAllHooks === true,
   );
   if (switchedOff)

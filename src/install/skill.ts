@@ -4,12 +4,6 @@ import { ToolError } from '../core/errors.ts';
 import { statOf } from '../repo/checkout.ts';
 import { writeAtomically } from '../repo/write.ts';
 
-/** Where each harness looks for a repository's skills. */
-export const SKILL_FILES = {
-  claude: '.claude/skills/lint-briefs/SKILL.md',
-  codex: '.agents/skills/lint-briefs/SKILL.md',
-};
-
 function ownContent(path: string): string | undefined {
   const content = statOf(path) ? readFileSync(path, 'utf8') : undefined;
   if (content === undefined || provenance(content) === 'compiled') return content;

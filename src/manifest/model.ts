@@ -71,6 +71,15 @@ export const emptyManifest = (format: string, origin: Manifest['origin'], source
   problems: [],
 });
 
+/** An entry of `uses`, in one spelling. */
+export const resourceName = ({ value }: Text): string =>
+  value
+    .toLowerCase()
+    .replace(/\s*:\s*/, ':')
+    .replace(/^database\b/, 'db');
+
+export const hasOwnDatabase = ({ uses }: Agent): boolean => uses.some((use) => /^db\b/.test(resourceName(use)));
+
 export const plainTask = (text: Text): Task => ({ text, owns: [], run: [] });
 
 export const emptyAgent = (id: Text): Agent => ({

@@ -18,8 +18,6 @@ export interface ReadOptions {
   folder?: boolean;
 }
 
-export const FORMATS = ['markdown', 'yaml', 'json', 'gsd', 'speckit', 'superpowers', 'freeform', 'briefs'] as const;
-
 function refused(source: Source, message: string, help: string, offset = 0): Manifest {
   return { ...emptyManifest('unknown', 'own', [source]), problems: [{ message, help, at: placeIn(source, offset) }] };
 }

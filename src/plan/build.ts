@@ -22,7 +22,10 @@ export async function buildPlan(written: Manifest, repo: Repo, config: Config = 
 
   const paperwork = findPaperwork(manifest, repo);
   const claims = createClaimReader(repo, paperwork);
-  const hasCommands = works.some((work) => work.run.length || ('text' in work && /`|~~~/.test(work.text.value)));
+  const { context = '', at } = manifest;
+  const hasCode = (text: string): boolean => /`|~~~/.test(text);
+  const hasCommands =
+    hasCode(context) || works.some((work) => work.run.length || ('text' in work && hasCode(work.text.value)));
   const commands = hasCommands ? (await import('./command-reader.ts')).createCommandReader(repo, config) : undefined;
 
   const agents = manifest.agents.map((spec, index) => planAgent(spec, index, manifest, { claims, commands }));
@@ -55,6 +58,8 @@ export async function buildPlan(written: Manifest, repo: Repo, config: Config = 
     ]);
   }
   commands?.judgeAll(draft);
+  const refusedInContext =
+    commands?.judgeContext({ value: context, at: { ...at, end: at.source.text.length } }, draft) ?? [];
   const overlaps = findOverlaps(draft);
   const occurrences = new Map(
     (await searches).map(([text, files]) => [text, files.filter((file) => !paperwork.has(file))]),
@@ -68,6 +73,7 @@ export async function buildPlan(written: Manifest, repo: Repo, config: Config = 
     faults: claims.faults,
     ...draft,
     ...graphFacts,
+    refusedInContext,
     overlaps,
     occurrences,
     paperwork,

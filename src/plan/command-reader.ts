@@ -4,16 +4,16 @@ import { analyse } from '../commands/analyse.ts';
 import { stashingHook } from '../commands/commit-hooks.ts';
 import { effectsOf } from '../commands/effects.ts';
 import { commandsInText } from '../commands/in-text.ts';
-import { judge } from '../commands/judge.ts';
+import { judge, type Scope } from '../commands/judge.ts';
 import { commandTable } from '../commands/table.ts';
 import { filesReached, reachedBy } from '../commands/written.ts';
 import type { Config } from '../config/config.ts';
-import { once } from '../core/collections.ts';
+import { once, uniqueBy } from '../core/collections.ts';
 import { below, child, isAbsolute, isWithin, worktreesDir } from '../core/paths.ts';
 import { narrow, type Text } from '../core/source.ts';
-import type { Isolation } from '../manifest/model.ts';
+import { hasOwnDatabase, type Isolation } from '../manifest/model.ts';
 import type { Repo, RepoView } from '../repo/repo.ts';
-import { besides, type Claim, type Plan, type PlannedCommand, shareTree } from './plan.ts';
+import { besides, type Claim, isAlone, type Plan, type PlannedAgent, type PlannedCommand } from './plan.ts';
 
 export interface CommandReader {
   listed(commands: Text[], id: string, isolation: Isolation): PlannedCommand[];
@@ -25,8 +25,11 @@ export interface CommandReader {
     isolation: Isolation,
   ): Pick<Evidence, 'writingCommand' | 'sweepingCommand' | 'tidiesOnly'>;
   /** Sets the refusal of each command, once every claim is known. */
-  judgeAll(plan: Pick<Plan, 'agents' | 'dispatcher' | 'order'>): void;
+  judgeAll(plan: Draft): void;
+  judgeContext(context: Text, plan: Draft): Plan['refusedInContext'];
 }
+
+type Draft = Pick<Plan, 'agents' | 'dispatcher' | 'order'>;
 
 const REWRITER = /^(?:g?sed|perl|ruby|g?awk|sd|jscodeshift|codemod|ast-grep|sg|comby|fastmod)\b/;
 
@@ -50,7 +53,21 @@ export function createCommandReader(repo: Repo, config: Config): CommandReader {
   const effects = (command: string, id: string, isolation: Isolation): PlannedCommand['effects'] =>
     analyse(command, { view: viewFor(repo, id, isolation), rows: config.commands });
 
-  return {
+  function scopeOf(agent: PlannedAgent, plan: Draft): Scope {
+    const worktree = agent.isolation === 'worktree';
+    return {
+      view: viewFor(repo, agent.id, agent.isolation),
+      claims: agent.writes,
+      siblings: besides(plan, agent).flatMap((other) => other.writes),
+      worktree,
+      alone: isAlone(plan, agent),
+      otherCheckouts: [worktreesDir(repo.root), ...(worktree ? [repo.root] : [])],
+      ownDatabase: hasOwnDatabase(agent.spec),
+      stashingHook: hook,
+    };
+  }
+
+  const reader: CommandReader = {
     listed: (commands, id, isolation) =>
       commands.map((text) => ({ text, inProse: false, effects: effects(text.value, id, isolation) })),
     inProse: (text, id, isolation) =>
@@ -84,20 +101,22 @@ export function createCommandReader(repo: Repo, config: Config): CommandReader {
 
     judgeAll(plan) {
       for (const agent of plan.agents.filter(({ commands }) => commands.some((command) => command.effects.length))) {
-        const others = besides(plan, agent);
-        const worktree = agent.isolation === 'worktree';
-        const scope = {
-          view: viewFor(repo, agent.id, agent.isolation),
-          claims: agent.writes,
-          siblings: others.flatMap((other) => other.writes),
-          worktree,
-          alone: !others.some((other) => shareTree(agent, other)),
-          otherCheckouts: [worktreesDir(repo.root), ...(worktree ? [repo.root] : [])],
-          ownDatabase: agent.spec.uses.some(({ value }) => /^(?:db|database)\b/i.test(value)),
-          stashingHook: hook,
-        };
+        const scope = scopeOf(agent, plan);
         for (const command of agent.commands) command.refusal = judge(command.effects, scope);
       }
     },
+
+    judgeContext(context, plan) {
+      // Claims differ from agent to agent, and a wide command's verdict only with these.
+      const samples = uniqueBy(plan.agents, (agent) => `${agent.isolation} ${isAlone(plan, agent)}`);
+      const refused = samples.flatMap((agent) =>
+        reader.inProse(context, agent.id, agent.isolation).flatMap((command) => {
+          const refusal = judge(command.effects, { ...scopeOf(agent, plan), examples: [] });
+          return refusal ? { agent, command: { ...command, refusal } } : [];
+        }),
+      );
+      return uniqueBy(refused, ({ command }) => command.text.value);
+    },
   };
+  return reader;
 }

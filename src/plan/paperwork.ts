@@ -1,3 +1,4 @@
+import { everyHarness } from '../core/harnesses.ts';
 import { dirOf, isManifestName } from '../core/paths.ts';
 import type { Manifest } from '../manifest/model.ts';
 import type { Repo } from '../repo/repo.ts';
@@ -10,8 +11,7 @@ export function findPaperwork(manifest: Manifest, repo: Repo): Set<string> {
   const named = repo.files.filter((path) => path.includes('ispatch'));
   const briefDirs = new Set([
     ...named.filter((path) => path.endsWith('dispatcher.md')).map(dirOf),
-    '.claude/agents',
-    '.codex/agents',
+    ...everyHarness.flatMap(({ agents }) => agents ?? []),
   ]);
   const briefs = [...briefDirs]
     .flatMap((dir) => repo.children(dir).map((name) => (dir ? `${dir}/${name}` : name)))

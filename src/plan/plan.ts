@@ -121,6 +121,8 @@ export interface Plan {
   byId: ReadonlyMap<string, PlannedAgent>;
   afterwards: Claim[];
   order: Order;
+  /** The commands of the context, which every brief passes on, each with an agent who may not run it. */
+  refusedInContext: { agent: PlannedAgent; command: PlannedCommand }[];
   overlaps: Overlap[];
   tests: CoveredTest[];
   doomedImports: DoomedImport[];
@@ -146,6 +148,14 @@ export const besides = (
   agent: PlannedAgent,
 ): PlannedAgent[] =>
   [...agents, ...(dispatcher.writes.length ? [dispatcher] : [])].filter((other) => order.concurrent(agent, other));
+
+/** Nobody works in an agent's tree beside it. */
+export const isAlone = (
+  { agents, dispatcher, order }: Pick<Plan, 'agents' | 'dispatcher' | 'order'>,
+  agent: PlannedAgent,
+): boolean =>
+  agent.isolation === 'worktree' ||
+  (!dispatcher.writes.length && !agents.some((other) => shareTree(agent, other) && order.concurrent(agent, other)));
 
 /** The existing files that a claim matches, or the new one that it names. */
 export const filesOf = (claim: Claim): readonly string[] =>

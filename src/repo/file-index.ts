@@ -1,4 +1,4 @@
-import { memoize } from '../core/collections.ts';
+import { memoize, partitionPoint } from '../core/collections.ts';
 import { below, child } from '../core/paths.ts';
 import type { Repo } from './repo.ts';
 
@@ -8,15 +8,7 @@ export type FileIndex = Pick<Repo, 'files' | 'kind' | 'filesUnder' | 'children'>
 export function indexFiles(paths: string[]): FileIndex {
   const files = paths.sort();
 
-  function firstFrom(path: string): number {
-    let [low, high] = [0, files.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((files[middle] as string) < path) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  }
+  const firstFrom = (path: string): number => partitionPoint(files, (file) => file < path);
   const startOf = (dir: string): number => (dir ? firstFrom(`${dir}/`) : 0);
   // '0' is the character after '/'.
   const endOf = (dir: string): number => (dir ? firstFrom(`${dir}0`) : files.length);

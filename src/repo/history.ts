@@ -7,7 +7,7 @@ import { changedFiles, commitOf, git, records } from './git.ts';
 import type { History } from './repo.ts';
 
 /** Ignored files, with a wholly ignored directory as one entry that ends in a slash. */
-export const ignoredEntries = (root: string): string[] =>
+const ignoredEntries = (root: string): string[] =>
   records(git(root, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']));
 
 /** The files that `.worktreeinclude` names and git ignores. */

@@ -8,7 +8,7 @@ import type { Agent } from '../manifest/model.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Repo } from '../repo/repo.ts';
 import { AUDIT_RULES } from './audit-rules.ts';
-import type { Report, Rule } from './rule.ts';
+import { isSilenced, type Report, type Rule } from './rule.ts';
 
 export { RULES };
 export const EVERY_RULE: readonly Pick<Rule, 'id' | 'severity' | 'summary'>[] = [...RULES, ...AUDIT_RULES];
@@ -38,7 +38,7 @@ export function runRules(plan: Plan, repo: Repo): RuleReport[] {
     );
     if (rule.fundamental || !allowances.length) return false;
     for (const allowance of allowances) used.add(allowance);
-    return !mutual || agents.length - allowances.length < 2;
+    return isSilenced({ agents, mutual }, allowances.length);
   }
   const reports = rules
     .filter((rule) => !isOff(rule))

@@ -17,6 +17,10 @@ export interface Report {
   mutual?: boolean;
 }
 
+/** Whether the `allow` of so many of a report's agents silences it. */
+export const isSilenced = ({ agents = [], mutual }: Pick<Report, 'agents' | 'mutual'>, allowing: number): boolean =>
+  allowing > 0 && (!mutual || agents.length - allowing < 2);
+
 /** A pure function of the plan and the repository. Its page is `rules/<id>.md`. */
 export interface Rule {
   id: string;

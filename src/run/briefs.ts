@@ -32,7 +32,7 @@ export function writeRunBriefs(plan: Plan, repo: Repo, frozen: FrozenPlan, dir: 
   };
   const briefs = compile(plan, setting);
   const isAgents = ({ agent }: Brief): boolean => agent !== undefined;
-  if (outDir) writeBriefs(briefs.filter(isAgents), `${root}/${outDir}`);
+  if (outDir) writeBriefs(briefs.filter(isAgents), `${root}/${outDir}`, { prune: false });
 
   const plain = outDir ? compile(plan, { ...setting, target: 'markdown' }) : briefs;
   mkdirSync(`${dir}/briefs`, { recursive: true });

@@ -7,11 +7,12 @@ import { count, list } from '../core/words.ts';
 import { requireCheckout } from '../repo/checkout.ts';
 import { tryGit } from '../repo/git.ts';
 import { listWorktrees } from '../repo/history.ts';
+import { unlessLocked } from '../state/lock.ts';
 import { observeTree } from '../state/observe.ts';
 import { endedDir, findRunDir, loadRun, type Run } from '../state/run.ts';
 import { clearWorktrees, type Outcome, removeIfEmpty } from '../worktrees/remove.ts';
 import { removeDefinitions } from './briefs.ts';
-import { type RunOptions, type RunResult, succeeded } from './result.ts';
+import { type RunOptions, type RunResult, refused, succeeded } from './result.ts';
 
 const KEPT_DAYS = 14;
 
@@ -32,10 +33,10 @@ function archive(dir: string): void {
 
 async function tidy(run: Run): Promise<Outcome[]> {
   if (run.agents.some(({ worktree, turn }) => !worktree && turn.state === 'ready')) observeTree(run);
+  removeDefinitions(run.plan);
   const outcomes = await clearWorktrees(run);
   const scratchDirs = run.agents.flatMap(({ env }) => env.TMPDIR ?? []);
   for (const dir of [...scratchDirs, ...scratchDirs.slice(0, 1).map(dirname)]) removeIfEmpty(dir);
-  removeDefinitions(run.plan);
   return outcomes;
 }
 
@@ -47,7 +48,7 @@ function keepAll(cwd: string): Outcome[] {
     .filter((dir) => all.some((other) => isWithin(worktreesDir(other), dir)))
     .map((dir) => {
       tryGit(root, ['worktree', 'unlock', dir]);
-      return { what: `the worktree ${dir}`, kept: 'the run’s records cannot say what it holds' };
+      return { kind: 'worktree', name: dir, kept: 'the run’s records cannot say what it holds' };
     });
 }
 
@@ -62,20 +63,23 @@ export async function endRun({ cwd = '.' }: RunOptions = {}): Promise<RunResult>
     const run = loadRun(dir);
     const unfinished = run.agents.filter(({ turn }) => turn.state !== 'done').map(({ id }) => code(id));
     if (unfinished.length) lines.push(`${list(unfinished, 8)} had not finished.`);
-    outcomes = await tidy(run);
+    const tidied = await unlessLocked(dir, 'integrate', () => unlessLocked(dir, 'worktrees', () => tidy(loadRun(dir))));
+    if (!tidied)
+      return refused('Another command is merging or preparing a worktree. Wait for it or stop it, then end the run.');
+    outcomes = tidied;
   } catch (error) {
     lines.push(`Nothing was removed, because ${describeError(error).replace(/\. The run started.*/, '')}.`);
     outcomes = keepAll(dirname(commonDir));
   }
   archive(dir);
 
-  const removed = (kind: string): number =>
-    outcomes.filter(({ what, kept }) => !kept && what.startsWith(`the ${kind}`)).length;
+  const removed = (wanted: Outcome['kind']): number =>
+    outcomes.filter(({ kind, kept }) => !kept && kind === wanted).length;
   const [trees, branches] = [removed('worktree'), removed('branch')];
   return succeeded(
     ...lines,
     ...(trees + branches ? [`Removed ${count(trees, 'worktree')} and ${count(branches, 'branch', 'branches')}.`] : []),
-    ...outcomes.flatMap(({ what, kept }) => (kept ? `Kept ${what}: ${kept}.` : [])),
+    ...outcomes.flatMap(({ kind, name, kept }) => (kept ? `Kept the ${kind} ${name}: ${kept}.` : [])),
     `The run has ended. \`run recover\` and \`run show\` can use its snapshots for ${KEPT_DAYS} days, or until the next run.`,
   );
 }

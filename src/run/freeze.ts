@@ -5,7 +5,8 @@ import { commandHead } from '../commands/effects.ts';
 import { ToolError } from '../core/errors.ts';
 import { child, fold } from '../core/paths.ts';
 import { locate } from '../core/source.ts';
-import { type Claim, type Plan, type PlannedAgent, shareTree } from '../plan/plan.ts';
+import { hasOwnDatabase } from '../manifest/model.ts';
+import { type Claim, isAlone, type Plan, type PlannedAgent } from '../plan/plan.ts';
 import { changedFiles, commitOf, currentBranch, sharedConfig } from '../repo/git.ts';
 import type { Repo } from '../repo/repo.ts';
 import { type FrozenAgent, type FrozenPlan, type Origin, STATE_VERSION } from '../state/frozen.ts';
@@ -62,7 +63,6 @@ export function freeze(
     }));
   const ids = new Map(plan.agents.map(({ id }) => [fold(id), id]));
   const names = definitionNames([...ids.values()]);
-  const writingLead = plan.dispatcher.writes.length > 0;
 
   const freezeAgent = (agent: PlannedAgent): FrozenAgent => ({
     id: agent.id,
@@ -78,10 +78,8 @@ export function freeze(
     sweeps: agent.tasks.flatMap(({ op, find, replace, claims }) =>
       op === 'sweep' && find ? { find: find.value, replace: replace?.value, claims: sets(claims) } : [],
     ),
-    alone:
-      agent.isolation === 'worktree' ||
-      (!writingLead && !plan.agents.some((other) => shareTree(agent, other) && plan.order.concurrent(agent, other))),
-    ownDatabase: agent.spec.uses.some(({ value }) => /^(?:db|database)\b/i.test(value)),
+    alone: isAlone(plan, agent),
+    ownDatabase: hasOwnDatabase(agent.spec),
     allow: agent.spec.allow.map(({ rule }) => ({
       rule: rule.value,
       commands: agent.commands.flatMap(({ refusal }) =>

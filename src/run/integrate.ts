@@ -13,8 +13,9 @@ import { atWork, claimsOf, loadRun, type Member, openRun, type Run, record, requ
 import { unmergedTip } from '../worktrees/branches.ts';
 import { discardWorktree } from '../worktrees/create.ts';
 import { FAST_FORWARD } from '../worktrees/prepare.ts';
-import { reasonToKeep, removeIfEmpty } from '../worktrees/remove.ts';
+import { removeIfEmpty } from '../worktrees/remove.ts';
 import { enterScratch, leaveToPerson, mergeAndGate } from '../worktrees/scratch-merge.ts';
+import { holdingsOf } from '../worktrees/unsaved.ts';
 import { advance, describeAdvance } from './advance.ts';
 import { type RunOptions, type RunResult, refused, silent } from './result.ts';
 
@@ -66,8 +67,7 @@ async function mergeInTurn(run: Run, agents: Member[], progress: Progress): Prom
     let trouble = 'stopped' in scratch ? scratch.stopped : undefined;
     if ('dir' in scratch) {
       // Asked before the gates write anything: has the person left ignored files of their own there?
-      const theirs =
-        handedOver && (await reasonToKeep(root, { dir: scratch.dir, since: handedOver }))?.startsWith('ignored');
+      const theirs = handedOver && (await holdingsOf(scratch.dir, handedOver)).ignored.length;
       trouble = mergeAndGate(run, agent, scratch.dir, [head, tip], progress);
       trouble ??= await fastForward(run, agent, head, commitOf(scratch.dir, 'HEAD') as string);
       if (trouble) leaveToPerson(run, agent, scratch.dir);

@@ -18,8 +18,9 @@ import type { FrozenPlan } from '../state/frozen.ts';
 import { withLock } from '../state/lock.ts';
 import { append } from '../state/log.ts';
 import { observe, observeTree } from '../state/observe.ts';
+import { waitsIn } from '../state/order.ts';
 import { identify, isAlive } from '../state/processes.ts';
-import { atWork, awaited, loadRun, RUN_DIR, type Run, record, wayOut, withPlan } from '../state/run.ts';
+import { atWork, loadRun, RUN_DIR, type Run, record, wayOut, withPlan } from '../state/run.ts';
 import { worktreeIsGone } from '../worktrees/branches.ts';
 import { advance, describeAdvance } from './advance.ts';
 import { allot } from './allot.ts';
@@ -149,12 +150,13 @@ async function takeIn(plan: Plan, repo: Repo, dir: string, options: StartOptions
     })),
   );
   // A failed setup or a deleted worktree is tried again, and an agent that has been given a new predecessor waits for it.
-  const earlierWaits = new Map(before.agents.map((agent) => [agent.id, awaited(before, agent).length]));
+  const [waited, waits] = [waitsIn(before), waitsIn(after)];
+  const earlierWaits = new Map(before.agents.map((agent) => [agent.id, waited(agent).length]));
   const sentBack = after.agents.filter(
     (agent) =>
       agent.turn.why ||
       (agent.turn.state === 'ready' &&
-        (worktreeIsGone(agent) || awaited(after, agent).length > (earlierWaits.get(agent.id) ?? 0))),
+        (worktreeIsGone(agent) || waits(agent).length > (earlierWaits.get(agent.id) ?? 0))),
   );
   record(after, ...sentBack.map(({ id }) => ({ type: 'waiting' as const, agent: id })));
   writeAtomically(`${dir}/plan.json`, JSON.stringify(frozen));

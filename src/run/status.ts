@@ -1,7 +1,8 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { statOf } from '../repo/checkout.ts';
 import { type Incident, readActivity } from '../state/activity.ts';
-import { pause } from '../state/lock.ts';
-import { awaited, loadRun, openRun, type Run, treeOf } from '../state/run.ts';
+import { waitsIn } from '../state/order.ts';
+import { loadRun, openRun, type Run, treeOf } from '../state/run.ts';
 import type { AgentState } from '../state/turns.ts';
 import { type Advance, advance } from './advance.ts';
 import { type RunOptions, silent } from './result.ts';
@@ -42,6 +43,7 @@ const states = ({ agents }: Run): string => agents.map(({ id, turn }) => `${id} 
 
 function describe({ run, blocked }: Omit<Advance, 'readied' | 'failed'>): RunStatus {
   const activity = readActivity(run);
+  const awaited = waitsIn(run);
   const incidents = (type: Incident['type']): RunStatus['refused'] =>
     activity.flatMap((entry) =>
       entry.type === type ? { agent: entry.agent, what: entry.what, at: new Date(entry.at).toISOString() } : [],
@@ -57,7 +59,7 @@ function describe({ run, blocked }: Omit<Advance, 'readied' | 'failed'>): RunSta
       dir: treeOf(run, agent),
       env: agent.env,
       branch: agent.worktree?.branch,
-      waitsFor: agent.turn.state === 'waiting' ? awaited(run, agent).map(({ id }) => id) : [],
+      waitsFor: agent.turn.state === 'waiting' ? awaited(agent).map(({ id }) => id) : [],
       problem: agent.turn.why ?? blocked.get(agent.id),
       note: agent.turn.handover?.note,
     })),

@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { ToolError } from '../core/errors.ts';
 import { append, readLog } from './log.ts';
 import { identify, isAlive, type ProcessId } from './processes.ts';
@@ -11,13 +12,11 @@ interface Ticket {
 }
 
 const PATIENCE_MS = 120_000;
-/** How long a holder that cannot be seen is believed to live. */
-const UNSEEN_MS = 60_000;
-
-export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+/** How long a holder that cannot be seen is believed to live: at short work, and at gates or `setup`. */
+const UNSEEN_MS = { short: 60_000, long: 30 * 60_000 };
 
 /** Node has no flock. Takers queue in a log instead, and the first that is still alive holds the lock. */
-function queue(dir: string, name: string): { isFirst(): boolean; leave(): void } {
+function queue(dir: string, name: string, unseenMs: number): { isFirst(): boolean; leave(): void } {
   const file = `${dir}/locks.log`;
   const mine = { name, id: `${process.pid}.${Math.random()}`, holder: identify(process.pid), at: Date.now() };
   append(file, [{ type: 'take', ...mine }]);
@@ -26,7 +25,7 @@ function queue(dir: string, name: string): { isFirst(): boolean; leave(): void }
       const tickets = readLog<Ticket>(file).filter((ticket) => ticket.name === name);
       const left = new Set(tickets.filter(({ type }) => type === 'leave').map(({ id }) => id));
       const first = tickets.find(
-        ({ id, holder, at }) => !left.has(id) && (isAlive(holder) ?? Date.now() - at < UNSEEN_MS),
+        ({ id, holder, at }) => !left.has(id) && (isAlive(holder) ?? Date.now() - at < unseenMs),
       );
       return first?.id === mine.id;
     },
@@ -42,7 +41,7 @@ function queue(dir: string, name: string): { isFirst(): boolean; leave(): void }
 
 /** Does `work` while no other process that takes this lock does. */
 export async function withLock<T>(dir: string, name: string, work: () => T | Promise<T>): Promise<T> {
-  const place = queue(dir, name);
+  const place = queue(dir, name, UNSEEN_MS.short);
   try {
     for (const began = Date.now(); !place.isFirst(); await pause(15)) {
       if (Date.now() - began > PATIENCE_MS)
@@ -56,7 +55,7 @@ export async function withLock<T>(dir: string, name: string, work: () => T | Pro
 
 /** For long work that nobody should wait for: undefined if another process is at it. */
 export async function unlessLocked<T>(dir: string, name: string, work: () => Promise<T>): Promise<T | undefined> {
-  const place = queue(dir, name);
+  const place = queue(dir, name, UNSEEN_MS.long);
   try {
     return place.isFirst() ? await work() : undefined;
   } finally {

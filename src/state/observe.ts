@@ -59,7 +59,7 @@ export function observe(
 }
 
 /** Files that differ from the commits that the run started from, in the repository and its submodules. */
-export const changedInTree = ({ root, heads }: Pick<Origin, 'root' | 'heads'>): string[] =>
+const changedInTree = ({ root, heads }: Pick<Origin, 'root' | 'heads'>): string[] =>
   Object.entries(heads)
     .flatMap(([dir, head]) => changedSince(child(root, dir), head).map((path) => child(dir, path)))
     .filter((path) => !(path in heads) && !path.endsWith('/'));

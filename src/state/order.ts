@@ -1,5 +1,6 @@
+import { once } from '../core/collections.ts';
 import { orderAgents } from '../plan/order.ts';
-import type { Run } from './run.ts';
+import type { Member, Run } from './run.ts';
 
 export interface RunOrder {
   before(a: string, b: string): boolean;
@@ -19,4 +20,22 @@ export function orderOf({ agents }: Run): RunOrder {
   const indexes = new Map(agents.map(({ id }, index) => [id, index]));
   const at = (id: string): { index: number } => ({ index: indexes.get(id) ?? agents.length });
   return { before: (a, b) => order.before(at(a), at(b)), concurrent: (a, b) => order.concurrent(at(a), at(b)) };
+}
+
+/** Returns a look-up of those whom an agent still waits for. */
+export function waitsIn(run: Run): (agent: Member) => Member[] {
+  const unfinished = run.agents.filter(({ turn }) => turn.state !== 'done');
+  const order = once(() => orderOf(run));
+  // Past a finished agent, one that has failed holds nobody up; one that has been reopened does.
+  const holdsUp = (other: Member, { id, after, wave }: Member): boolean =>
+    other.turn.state === 'failed'
+      ? after.includes(other.id) || (other.wave ?? Infinity) < (wave ?? -Infinity)
+      : order().before(other.id, id);
+  return (agent) => (agent.step ? unfinished.filter((other) => other.step < agent.step && holdsUp(other, agent)) : []);
+}
+
+/** The waiting agents whose predecessors have all finished. */
+export function dueAgents(run: Run): Member[] {
+  const awaited = waitsIn(run);
+  return run.agents.filter((agent) => agent.turn.state === 'waiting' && !awaited(agent).length);
 }

@@ -122,21 +122,3 @@ export function requireMember(run: Run, name: string | undefined): Member {
 export const claimsOf = ({ writes, turn }: Member): PathSet[] => [...writes, ...turn.grants];
 export const treeOf = (run: Run, agent: Member): string => agent.worktree?.dir ?? run.plan.root;
 export const atWork = (run: Run): Member[] => run.agents.filter(({ turn }) => turn.state === 'ready');
-
-/** The waiting agents whose predecessors have all finished. */
-export function dueAgents({ agents }: Run): Member[] {
-  const unfinished = agents.filter(({ turn }) => turn.state !== 'done');
-  const ids = new Set(unfinished.map(({ id }) => id));
-  const lowest = Math.min(...unfinished.map(({ wave }) => wave ?? Infinity));
-  return unfinished.filter(
-    ({ turn, after, wave = lowest }) => turn.state === 'waiting' && wave <= lowest && !after.some((id) => ids.has(id)),
-  );
-}
-
-/** The unfinished agents that its `after` or its wave puts before an agent. */
-export const awaited = (run: Run, { after, wave }: Member): Member[] =>
-  run.agents.filter(
-    (other) =>
-      other.turn.state !== 'done' &&
-      (after.includes(other.id) || (wave !== undefined && other.wave !== undefined && other.wave < wave)),
-  );

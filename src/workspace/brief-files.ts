@@ -42,7 +42,7 @@ export function compareBriefs(briefs: Brief[], dir: string): BriefChanges {
 }
 
 /** Writes all the briefs or none, and never over or instead of a file that holds someone's own words. */
-export function writeBriefs(briefs: Brief[], dir: string): BriefChanges {
+export function writeBriefs(briefs: Brief[], dir: string, { prune = true } = {}): BriefChanges {
   const changes = compareBriefs(briefs, dir);
   if (changes.obstacles.length) {
     throw new ToolError(
@@ -50,6 +50,6 @@ export function writeBriefs(briefs: Brief[], dir: string): BriefChanges {
     );
   }
   for (const { name, content } of changes.stale) writeAtomically(join(dir, name), content);
-  for (const name of changes.obsolete) rmSync(join(dir, name));
+  for (const name of prune ? changes.obsolete : []) rmSync(join(dir, name));
   return changes;
 }

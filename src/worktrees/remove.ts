@@ -11,7 +11,8 @@ import { discardWorktree } from './create.ts';
 import { changedAfter, holdingsOf, settledTime } from './unsaved.ts';
 
 export interface Outcome {
-  what: string;
+  kind: 'worktree' | 'branch';
+  name: string;
   /** Why it was kept; undefined if it was removed. */
   kept?: string;
 }
@@ -25,7 +26,7 @@ interface Candidate {
 const IN_PROGRESS = ['rebase-merge', 'rebase-apply', 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'modules'];
 
 /** Why removing a worktree would lose something, if it would. */
-export async function reasonToKeep(root: string, { dir, since, agent }: Candidate): Promise<string | undefined> {
+async function reasonToKeep(root: string, { dir, since, agent }: Candidate): Promise<string | undefined> {
   const checkout = findCheckout(dir);
   const removingAt = agent?.turn.worktree?.removingAt;
   if (checkout?.root !== dir)
@@ -45,13 +46,13 @@ export async function reasonToKeep(root: string, { dir, since, agent }: Candidat
   return agent?.turn.state === 'ready' && agent.turn.seen ? `${code(agent.id)} has not finished` : undefined;
 }
 
-export const removeWorktree = (root: string, dir: string): Promise<string> =>
+const removeWorktree = (root: string, dir: string): Promise<string> =>
   gitAsync(root, ['worktree', 'remove', '--force', '--force', dir]);
 
 async function clear(run: Run, candidate: Candidate): Promise<Outcome> {
   const { root } = run.plan;
   const { dir, agent } = candidate;
-  const what = `the worktree ${dir}`;
+  const what = { kind: 'worktree', name: dir } as const;
   try {
     const kept =
       statOf(dir) &&
@@ -60,14 +61,14 @@ async function clear(run: Run, candidate: Candidate): Promise<Outcome> {
         : await reasonToKeep(root, candidate));
     if (kept) {
       tryGit(root, ['worktree', 'unlock', dir]);
-      return { what, kept };
+      return { ...what, kept };
     }
     if (agent) record(run, { type: 'removing', agent: agent.id, at: settledTime() });
     if (statOf(`${dir}/.git`)) await removeWorktree(root, dir);
     else discardWorktree(root, dir);
-    return { what };
+    return what;
   } catch (error) {
-    return { what, kept: describeError(error) };
+    return { ...what, kept: describeError(error) };
   }
 }
 
@@ -91,7 +92,8 @@ function clearBranches(root: string, branches: string[]): Outcome[] {
       input: merged.map(({ tip, name }) => `delete refs/heads/${name} ${tip}\n`).join(''),
     });
   return free.map(({ tip, name }) => ({
-    what: `the branch ${name}`,
+    kind: 'branch',
+    name,
     kept: unreached.has(tip)
       ? `it has ${count(Number(git(root, ['rev-list', '--count', tip, ...surviving])), 'commit')} that no other branch has`
       : undefined,

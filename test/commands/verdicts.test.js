@@ -66,6 +66,10 @@ const REFUSED = {
     'npx prisma migrate reset',
   ],
   'command-outside-claim': [
+    'find src -type f ! \\( -name one.ts -o -name x \\) -exec sed -i s/a/b/ {} +',
+    'if true; then f=src/b/one.ts; else f=src/a/one.ts; fi; rm $f',
+    'case $1 in x) f=src/b/one.ts;; *) f=src/a/one.ts;; esac; rm $f',
+    'cd src/b; pushd ../a; cd .; popd; rm one.ts',
     'git checkout -- src/b/one.ts',
     'git add src/b',
     'echo x >> src/b/one.ts',

@@ -178,3 +178,23 @@ test('what the manifest allows, the guard allows, and no more', () => {
     false,
   ]);
 });
+
+test.each([
+  'cat a.ts; cat > a.ts <<EOF\nx\nEOF',
+  '/bin/cat - > a.ts <<< x',
+  'echo x | tee a.ts',
+  'git --no-pager show HEAD:a.ts > a.ts',
+  'git -C . show HEAD:a.ts | sed s/a/b/ > a.ts',
+])('%j would erase what a predecessor wrote', (command) => {
+  const repo = started([agent('a', 'a.ts'), agent('b', 'a.ts', { after: 'a' })]);
+  repo.edits('a', 'a.ts', 'new\n').must('run', 'done', 'a');
+  repo.asksToRun('b', 'cat a.ts | head -5', AFTER);
+  expect(repo.asksToRun('b', command)).toContain('would erase');
+});
+
+test('an agent waits for a reopened one that it comes after only indirectly', () => {
+  const repo = started([agent('a', 'a.ts'), agent('b', 'b.ts', { after: 'a' }), agent('c', 'a.ts', { after: 'b' })]);
+  for (const args of ['done a', 'reopen a', 'done b']) repo.must('run', ...args.split(' '));
+  expect(repo.status('c')).toMatchObject({ state: 'waiting', waitsFor: ['a'] });
+  expect(repo.must('run', 'done', 'a').stdout).toContain('Ready now: `c`');
+});

@@ -93,6 +93,7 @@ export const duplicateNumbers: Check = ({ repo, histories, branches }) => {
       rule: 'sequence-collision',
       message: `${files(paths)} have the same number, ${first.number}. Git merges them without a conflict.`,
       help: 'Renumber all but one.',
+      mutual: true,
       agents,
       paths,
       location: atLine(first.path),

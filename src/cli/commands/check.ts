@@ -1,6 +1,7 @@
 import { ToolError } from '../../core/errors.ts';
 import { hasErrors } from '../../core/finding.ts';
 import { list } from '../../core/words.ts';
+import { isFixable } from '../../fix/fixable.ts';
 import type { Plan } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
 import { writeAtomically } from '../../repo/write.ts';
@@ -13,15 +14,6 @@ import { note, print, say, terminalStyle } from '../output.ts';
 import { describeSummary, summarise } from '../summary.ts';
 
 type Checked = LintResult & { plan: Plan; changes?: string[] };
-
-const OFTEN_FIXABLE = [
-  'sweep-overlap',
-  'write-overlap',
-  'read-write-overlap',
-  'shared-test',
-  'broken-import',
-  'resource-collision',
-];
 
 async function fixInPlace({ input, plan }: Loaded, repo: Repo): Promise<Checked> {
   if (plan.manifest.origin !== 'own') {
@@ -76,13 +68,8 @@ export async function run(args: string[]): Promise<number> {
         ),
       );
     }
-    const mendable = results.some(
-      ({ plan, findings: own }) =>
-        plan.manifest.origin === 'own' &&
-        own.some(
-          ({ rule, severity, agents }) =>
-            severity === 'error' && OFTEN_FIXABLE.includes(rule) && !agents.includes('dispatcher'),
-        ),
+    const mendable = results.some(({ plan, findings: own }) =>
+      own.some(({ rule, severity, agents }) => severity === 'error' && isFixable(rule, agents, plan)),
     );
     const hint = mendable && !values.fix ? ' `lint-briefs check --fix` orders the agents and assigns the tests.' : '';
     print(loaded.length ? `${tally(findings, terminalStyle())}${hint}\n` : 'No manifest is staged.\n');

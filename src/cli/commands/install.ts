@@ -1,18 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { ToolError } from '../../core/errors.ts';
+import { HARNESS_FILES } from '../../core/harnesses.ts';
 import { installGitHook, uninstallGitHook } from '../../install/git-hook.ts';
 import { HARNESSES, type HarnessName, installHooks, uninstallHooks } from '../../install/harness-hooks.ts';
 import { hookCommand } from '../../install/hook-command.ts';
 import { writeLauncher } from '../../install/launcher.ts';
 import { selfTest } from '../../install/self-test.ts';
-import { installSkill, SKILL_FILES, uninstallSkill } from '../../install/skill.ts';
+import { installSkill, uninstallSkill } from '../../install/skill.ts';
 import { type Checkout, requireCheckout } from '../../repo/checkout.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { executable, packageFile } from '../installation.ts';
 import { say } from '../output.ts';
 
 function skill({ root }: Checkout, target: string | undefined, undo: boolean): string {
-  const file = SKILL_FILES[choice('--target', target, ['claude', 'codex'])];
+  const file = HARNESS_FILES[choice('--target', target, Object.keys(HARNESSES) as [HarnessName])].skill;
   if (undo) return uninstallSkill(`${root}/${file}`) ? `Removed ${file}.` : `There is no ${file}.`;
   return installSkill(`${root}/${file}`, readFileSync(packageFile('skill/SKILL.md'), 'utf8'))
     ? `Wrote ${file}.`

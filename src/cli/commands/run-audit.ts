@@ -6,7 +6,7 @@ import { createSource } from '../../core/source.ts';
 import { list } from '../../core/words.ts';
 import { liveView } from '../../repo/live-view.ts';
 import { tally } from '../../report/text.ts';
-import { AUDIT_RULES } from '../../rules/audit-rules.ts';
+import { EVERY_RULE } from '../../rules/lint.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { FINDING_FORMATS, fromHere, printFindings } from '../findings.ts';
 import { note, print, say, terminalStyle } from '../output.ts';
@@ -31,7 +31,7 @@ export async function run(args: string[]): Promise<number> {
     format,
     sources,
     showFile: fromHere(root),
-    rules: AUDIT_RULES,
+    rules: EVERY_RULE,
     extra: { notes, unmerged },
   });
   if (format === 'text') {

@@ -10,7 +10,7 @@ const BARRED =
   /\b(?:(?:do not|don['’]?t|must not|never|not to|cannot|can['’]t|should not|may not|not) (?:\w+ )?(?:touch|edit|modify|change|own|write|alter)\w*|off[- ]limits|forbidden|out of scope|no[- ]touch|hands off|avoid|exclu(?:de[sd]?|sions?)|prohibited|frozen|blocked (?:paths|files)|but not|leave (?:them|it|alone)|not (?:yours|allowed|owned)|owned by others?|dispatcher updates)\b|❌|🚫|⛔|不碰|不要|不得|禁止|不可/i;
 const READ =
   /\b(?:reads?|read[- ]only|references?|context|inputs?|depend\w+|consumes|imports|to (?:review|study)|see also|related)\b/i;
-export const OWNED =
+const OWNED =
   /\b(?:own(?:s|ed|ership)?|files?|deliverables?|scope|paths?|director(?:y|ies)|folders?|territory|touch(?:es)?|writes?|modif(?:y|ies)|creates?|edits?|(?:may|can|only) (?:change|edit|modify)|yours to edit|permitted output|work(?:s|ing)? (?:only )?(?:in|on)|areas?|archivos|arquivos|fichiers|dateien)\b|文件|檔案|ファイル|파일/i;
 const NOT_OWNED =
   /\b(?:worktree|working director|branch|api|routes?|endpoints?|database|shared|conflict)|^\W*path\W*$/i;

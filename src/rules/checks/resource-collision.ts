@@ -2,6 +2,7 @@ import { groupBy, uniqueBy } from '../../core/collections.ts';
 import { isWithin } from '../../core/paths.ts';
 import { code } from '../../core/quote.ts';
 import type { Place } from '../../core/source.ts';
+import { resourceName } from '../../manifest/model.ts';
 import type { PlannedAgent } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
 import type { Rule } from '../rule.ts';
@@ -20,12 +21,7 @@ const reusesServer = (repo: Repo): boolean =>
   );
 
 function usesOf(agent: PlannedAgent, repo: Repo): Use[] {
-  const declared = agent.spec.uses.map(({ value, at }) => ({
-    agent,
-    name: value.toLowerCase().replace(/\s*:\s*/, ':'),
-    at,
-    declared: true,
-  }));
+  const declared = agent.spec.uses.map((use) => ({ agent, name: resourceName(use), at: use.at, declared: true }));
   const declares = (kind: string): boolean => declared.some(({ name }) => name.split(':')[0] === kind);
   const applies = (name: string): boolean => {
     if (name === 'compose') return agent.isolation === 'shared';

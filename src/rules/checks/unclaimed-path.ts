@@ -4,6 +4,7 @@ import { outline } from '../../core/outline.ts';
 import { isAbsolute, looksLikeFile } from '../../core/paths.ts';
 import { code } from '../../core/quote.ts';
 import { narrow, type Text } from '../../core/source.ts';
+import { FORMATS } from '../../manifest/formats.ts';
 import { pathsIn } from '../../manifest/prose-paths.ts';
 import type { Plan, PlannedAgent } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
@@ -47,7 +48,7 @@ export const rule: Rule = {
       const paths = [first, ...rest].map(({ value }) => value);
       return {
         message: `The text of ${code(agent.id)} has it change ${files(paths)}, outside its claim.`,
-        help: `Add ${paths.length > 1 ? 'them' : 'it'} to ${plan.manifest.format === 'gsd' ? '`files_modified`' : '`owns`'}, or take the step out of the task.`,
+        help: `Add ${paths.length > 1 ? 'them' : 'it'} to ${code(FORMATS[plan.manifest.format]?.claimKey ?? 'owns')}, or take the step out of the task.`,
         at: first.at,
         agents: [agent.id],
         paths,

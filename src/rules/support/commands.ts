@@ -1,4 +1,4 @@
-import { PLACEHOLDER } from '../../commands/effects.ts';
+import { effectsOf, PLACEHOLDER } from '../../commands/effects.ts';
 import type { CommandRule, Refusal } from '../../commands/judge.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import { code } from '../../core/quote.ts';
@@ -38,6 +38,21 @@ function report(group: Refused[]): Report {
   };
 }
 
+/** The context often only describes the project, so it is an error only to discard work there. */
+const contextReports = ({ refusedInContext }: Plan, rule: CommandRule): Report[] =>
+  refusedInContext.flatMap(({ agent, command: { refusal, effects, text } }) =>
+    refusal?.rule === rule
+      ? {
+          severity: effectsOf(effects, 'reach').some(({ reach }) => reach === 'discard') ? undefined : 'warning',
+          message: `The context gives every agent ${code(clip(text.value))}, which ${refusal.why}.`,
+          help: refusal.instead,
+          at: text.at,
+          agents: [agent.id],
+          paths: refusal.paths,
+        }
+      : [],
+  );
+
 /** The reports of one of the rules that the command judge decides. */
 export function refusalReports(plan: Plan, rule: CommandRule): Report[] {
   const refused = plan.agents.flatMap((agent) =>
@@ -47,7 +62,8 @@ export function refusalReports(plan: Plan, rule: CommandRule): Report[] {
         : [],
     ),
   );
-  if (plan.manifest.origin !== 'foreign') return refused.map((one) => report([one]));
+  if (plan.manifest.origin !== 'foreign')
+    return [...refused.map((one) => report([one])), ...contextReports(plan, rule)];
   // Another tool's plan quotes commands for many reasons, and lists its files loosely.
   const relevant = refused.filter(({ agent }) => besides(plan, agent).length);
   const repeats = groupBy(relevant, ({ why }) => (rule === 'command-outside-claim' ? '' : why));

@@ -4,7 +4,7 @@ import type { Report } from '../rule.ts';
 import { files, idsOf, MOST_RELATED } from './wording.ts';
 
 /** How a claim comes to hold the path. */
-export function howClaimed({ holder, via, text }: Claim): string {
+function howClaimed({ holder, via, text }: Claim): string {
   const who = code(holder);
   if (via === 'cover') return `${who} gets the test because it covers ${code(text)}`;
   if (via === 'symbols') return `${who} changes every file that refers to ${code(text)}`;

@@ -1,5 +1,6 @@
 import { code } from '../../core/quote.ts';
 import { clip, list } from '../../core/words.ts';
+import { FORMATS } from '../../manifest/formats.ts';
 import type { Plan, PlannedAgent } from '../../plan/plan.ts';
 
 export const idsOf = (agents: readonly PlannedAgent[]): string[] => agents.map(({ id }) => id);
@@ -19,8 +20,8 @@ export const both = (agents: readonly unknown[]): string => (agents.length === 2
 
 /** How to put `later` behind `earlier`, in the words of the plan's own format. */
 export function orderAdvice({ manifest }: Plan, earlier: PlannedAgent, later: PlannedAgent): string {
-  if (manifest.format === 'gsd') return `raise the \`wave\` of ${code(later.id)}`;
-  if (manifest.format === 'speckit') return `take \`[P]\` off ${code(later.id)}`;
+  const inItsWords = FORMATS[manifest.format]?.delay?.(code(later.id));
+  if (inItsWords) return inItsWords;
   return manifest.origin === 'own'
     ? `add ${code(`after: ${earlier.id}`)} to ${code(later.id)}`
     : `start ${code(later.id)} once ${code(earlier.id)} has finished`;
