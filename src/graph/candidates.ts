@@ -9,6 +9,11 @@ const SPECIFIER = new RegExp(
 );
 const EXPORT = /export\s*(?:type\s*)?(?:\*|\{([^}]*)\}(\s*from)?|(?:default\s|=)\s*([\w$]+)\s*(?:;|$))/gm;
 
+const ASSIGNED_EXPORT = new RegExp(
+  String.raw`\bexports\s*(?:\.\s*[\w$]+\s*|\[[^\]]{1,200}\]\s*)?=(?:${GAP}\(){0,4}${GAP}`,
+  'g',
+);
+
 /** Text that looks like an import. */
 export interface Candidate {
   specifier: string;
@@ -44,14 +49,34 @@ export function possibleNames(text: string, candidate: Candidate): string[] | un
   return clause === undefined || /[*'"]/.test(clause) ? undefined : ['default', ...wordsIn(clause)];
 }
 
+/** Returns a test of whether a CommonJS module may assign what a candidate loads to its `exports`. */
+function assignedToExports(text: string): (candidate: Candidate) => boolean {
+  const values = [...text.matchAll(ASSIGNED_EXPORT)].map(({ 0: lead, index }) => index + lead.length);
+  // An object literal may run to the end of the file; any other value that passes something on starts with its name.
+  const object = values.find((at) => text[at] === '{') ?? text.length;
+  const names = new Set([...values.map((at) => wordsIn(text.slice(at, at + 200))[0]), ...wordsIn(text.slice(object))]);
+  names.delete('const');
+  return ({ start }) => {
+    const before = text.slice(Math.max(0, start - 2000), start);
+    const statement = before.slice(before.lastIndexOf(';\n') + 1);
+    return (
+      start > object ||
+      statement.length === 2000 ||
+      wordsIn(statement).some((word) => word === 'exports' || names.has(word))
+    );
+  };
+}
+
 /** The specifiers whose exports a module may pass on as its own. */
 export function possibleReexports(text: string): string[] {
   const exports = [...text.matchAll(EXPORT)];
-  const commonJs = text.includes('require') && /\bexports\s*[.=,]/.test(text);
+  const commonJs = text.includes('require') && /\bexports\s*[.=,[]/.test(text);
   if (!exports.length && !commonJs) return [];
   const exported = new Set(exports.flatMap(([, names, from, name]) => (from ? [] : wordsIn(names ?? name ?? ''))));
+  const assigned = commonJs && !exports.length ? assignedToExports(text) : undefined;
   return possibleImports(text)
     .filter((candidate) => {
+      if (assigned) return assigned(candidate);
       const clause = commonJs ? undefined : clauseOf(text, candidate);
       return clause === undefined || clause.includes('export') || wordsIn(clause).some((word) => exported.has(word));
     })

@@ -73,7 +73,8 @@ export function focusOn(modules: Modules, isTarget: (file: string) => boolean): 
       seen.add(`${file}\0${name}`);
       const text = modules.textOf(file);
       if (text.length > SMALL_FILE && !modules.isParsed(file)) {
-        if (plainlyExports(text, name)) return { file, name, typeOnly: false };
+        const endsHere = named && !passesOn(file).length && /\.[cm]?jsx?$/.test(file);
+        if (endsHere || plainlyExports(text, name)) return { file, name, typeOnly: false };
         if (!named && !passesOn(file).length && !text.includes(name)) continue;
       }
       const { exports, stars, fault } = modules.moduleOf(file);
