@@ -101,7 +101,7 @@ export function parseModule(path: string, text: string, { calls, upTo }: Extent 
   const module = fromRecord(result.module, script);
   // Reading the syntax tree costs more than the parse, and the module record has everything but calls.
   const program = once((): Program => JSON.parse(result.program).node);
-  if (calls ?? (!module.exports.size && /\bexports\s*[.=]/.test(code)))
+  if (calls ?? (!module.exports.size && /\bexports\s*[.=[]/.test(code)))
     addCalls(program(), module, (name) => membersUsed(name, script));
   // The parser recovers from some errors, and gives up with an empty program on the others.
   if (error && !program().body.length) module.fault = { reason: error.message, offset: error.labels[0]?.start ?? 0 };
