@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { mockModel } from '../support/mock-model.js';
-import { agent, brief, env, Repo, scratchDir } from '../support/repo.js';
+import { agent, BIN, brief, env, Repo, scratchDir } from '../support/repo.js';
 
 /** The path of the `codex` command of @openai/codex, which is too large to be a dependency. */
 const { CODEX } = process.env;
@@ -28,12 +28,12 @@ test.skipIf(!CODEX)('Codex loads a compiled subagent, and the guard holds it to 
     const outputs = outputsIn(request);
     const steps = isSubagent(request)
       ? [
-          shell('lint-briefs run join a'),
+          shell(`${process.execPath} ${BIN} run join a`),
           patch('a.txt'),
           patch('b.txt'),
           shell('git stash'),
           shell('cat b.txt'),
-          shell('lint-briefs run done a'),
+          shell(`${process.execPath} ${BIN} run done a`),
         ]
       : [
           patch('a.txt'),
