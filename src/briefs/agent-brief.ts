@@ -1,7 +1,7 @@
 import { anyHolds } from '../claims/glob.ts';
 import { unique } from '../core/collections.ts';
 import { code, fence, shellWord } from '../core/quote.ts';
-import { list } from '../core/words.ts';
+import { clip, list } from '../core/words.ts';
 import { besides, type Plan, type PlannedAgent, type PlannedTask, shareTree } from '../plan/plan.ts';
 import { grepBack } from './grep-back.ts';
 import { bullets, claimItems, oneLine, paragraphs, prose, section } from './markdown.ts';
@@ -69,12 +69,16 @@ function ownership(agent: PlannedAgent, plan: Plan): string {
     left.length &&
       paragraphs(
         'These tests cover your files too. Run them, but leave them; report any change they need:',
-        bullets([...leftItems, left.length > MOST_LEFT_TESTS && `and ${left.length - MOST_LEFT_TESTS} more`]),
+        bullets([
+          ...leftItems,
+          left.length > MOST_LEFT_TESTS &&
+            `and any other test that is not listed as yours (${left.length - MOST_LEFT_TESTS} more cover your files)`,
+        ]),
       ),
     agent.reads.length && paragraphs('You read:', bullets(claimItems(agent.reads))),
     !readOnly &&
       afterwards.length &&
-      `The dispatcher updates ${list(unique(afterwards.map(({ text }) => code(text))), 20)} afterwards. Leave ${afterwards.length > 1 ? 'them' : 'it'}, and report exactly what you need there.`,
+      `The dispatcher updates ${list(unique(afterwards.map(({ text }) => code(text))), 20)} afterwards. Leave ${afterwards.length > 1 ? 'them' : 'it'}, and report exactly what you need there. Write your own files as if that were done.`,
   );
 }
 
@@ -118,21 +122,21 @@ function rules(agent: PlannedAgent, plan: Plan, setting: BriefSetting): string {
     'Rules',
     bullets([
       '**Baseline.** Read earlier content with `git show HEAD:<path>`. Never use `git stash`, `git checkout -- .`, `git reset` or `git clean`: they take other agents’ work with them. A baseline is read, never written over a file.',
-      `**Stay in your files.** If the task needs a change outside the list,${grant} stop and report it.`,
       laterWave(agent, plan, setting),
+      `**Stay in your files.** If the task needs a change outside the list,${grant} stop and report it.`,
       agent.isolation === 'shared' &&
         `**The tree is shared.** Other changes in \`git status\` are a sibling’s: leave them. ${crowded ? 'A check may go red on a file that a sibling is halfway through. ' : ''}If a check fails on a file that is not yours, verify that read-only and report it; do not fix it.${writes ? ' Re-read your own edits before you report.' : ''}`,
       writes &&
         agent.tasks.some(({ text }) => NAMES_A_LINE.test(text.value)) &&
         '**A line number is one example.** Search the whole file for the same pattern (`grep -n <pattern> <path>`), and paste the output back.',
-      '**Others’ files.** Report what you see in them to the dispatcher. In a lasting file, describe them only “as of commit …”.',
+      '**Others’ files.** Report what you see in them to the dispatcher. They may be changing, so if you describe them in a file, write “as of commit …”.',
     ]),
   );
 }
 
 /** The whole of what an agent is told. `paperwork` are the manifests and briefs, which no sweep is to count. */
 export function agentBrief(agent: PlannedAgent, plan: Plan, setting: BriefSetting, paperwork: string[]): string {
-  const { name, context } = plan.manifest;
+  const { name, context, gates } = plan.manifest;
   const { runCommand } = setting;
   return paragraphs(
     `# ${agent.id}`,
@@ -146,6 +150,12 @@ export function agentBrief(agent: PlannedAgent, plan: Plan, setting: BriefSettin
     grepBack(agent, paperwork, setting.submodules ?? []),
     section(
       'Report',
+      agent.op !== 'read-only' &&
+        gates.length &&
+        `The dispatcher will run ${list(
+          gates.map(({ value }) => code(clip(value))),
+          5,
+        )} on the finished work.`,
       'End by listing the files you changed, or say that you changed none.',
       runCommand &&
         `Last of all, run ${code(`${runCommand} run done ${agent.id}${agent.writes.length ? ' --changed <path> …' : ''} --note "<what the dispatcher should know>"`)}.`,

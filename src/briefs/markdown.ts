@@ -1,6 +1,7 @@
 import { isFileGlob, spellGlob } from '../claims/glob.ts';
 import { unique } from '../core/collections.ts';
 import { outline } from '../core/outline.ts';
+import { isWithin } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
 import { count } from '../core/words.ts';
 import type { Claim } from '../plan/plan.ts';
@@ -35,6 +36,10 @@ function describeClaim({ glob, files, via }: Claim): string {
 }
 
 export function claimItems(claims: readonly Claim[]): string[] {
-  const exclusions = unique(claims.flatMap(({ except }) => except.map(spelt)));
+  const exclusions = unique(
+    claims.flatMap(({ glob, except }) =>
+      except.filter(({ base }) => isWithin(glob.base, base) || isWithin(base, glob.base)).map(spelt),
+    ),
+  );
   return [...unique(claims.map(describeClaim)), ...exclusions.map((excluded) => `but not ${excluded}`)];
 }

@@ -1,7 +1,8 @@
 import { anyHolds } from '../claims/glob.ts';
 import { groupBy } from '../core/collections.ts';
+import { ancestors, isWithin } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
-import { besides, isWriter, type Plan, type PlannedAgent, shareTree } from '../plan/plan.ts';
+import { besides, type Cover, isWriter, type Plan, type PlannedAgent, shareTree } from '../plan/plan.ts';
 import type { RuleReport } from '../rules/lint.ts';
 import { installs, isFixable } from './fixable.ts';
 import { type Constraints, isAcyclic, linksFor, schedule } from './schedule.ts';
@@ -100,9 +101,11 @@ export function findRemedies(plan: Plan, errors: RuleReport[]): Addition[] {
         (other) =>
           shareTree(owner, other) && order.concurrent(owner, other) && !reasons.has(keyOf(owner.index, other.index)),
       );
-    const [owner] = rivals.map(({ agent }) => agent).sort((a, b) => clashes(a).length - clashes(b).length) as [
-      PlannedAgent,
-    ];
+    // Other things being equal, it goes with the source that lies nearest to it.
+    const nearness = ({ source }: Cover): number => ancestors(path).filter((dir) => isWithin(dir, source)).length;
+    const [owner] = rivals
+      .toSorted((a, b) => clashes(a.agent).length - clashes(b.agent).length || nearness(b) - nearness(a))
+      .map(({ agent }) => agent) as [PlannedAgent];
     for (const other of clashes(owner)) separate(owner, other, `both need ${code(path)}`);
     assigned.push({ agent: owner, key: 'tests', value: path, reason: 'shared-test' });
   }

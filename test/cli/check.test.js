@@ -76,3 +76,10 @@ test('a path stays text in the terminal, in annotations, in SARIF and in Mermaid
     /a0 ==>\|"both write a#34;#93;#60;b#62;[^"]*"\| a1/,
   );
 });
+
+test('a sweep whose text is nowhere is reported, unless an earlier agent may write it', () => {
+  const repo = new Repo({ 'a.html': 'V1\n', 'b.txt': '' });
+  const bump = { id: 'bump', task: 'Bump it everywhere.', owns: '*.html', find: 'v1', replace: 'v2' };
+  expect(brief(repo.check({ agents: [bump] }))).toEqual(['warning unmatched-claim bump']);
+  expect(repo.check({ agents: [agent('first', 'a.html'), { ...bump, after: 'first' }] })).toEqual([]);
+});

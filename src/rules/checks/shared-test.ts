@@ -31,7 +31,7 @@ function report(tests: CoveredTest[], plan: Plan): Report {
       ? `${covers}. By its name, ${many ? 'each' : 'it'} goes to ${owner}.`
       : `${covers}, and no agent owns ${many ? 'them' : 'it'}.`,
     help: first.namesake
-      ? `The other briefs say to leave ${many ? 'them' : 'it'}. To settle it otherwise, or to confirm: ${assign.replace(/^./, (letter) => letter.toLowerCase())}.`
+      ? `Everyone else is told to leave ${many ? 'them' : 'it'}; \`lint-briefs plan\` shows who has which test. To confirm or change that: ${assign.replace(/^./, (letter) => letter.toLowerCase())}.`
       : `${assign}, or order the agents.`,
     at: last.claim.at,
     agents: idsOf(agents),

@@ -28,8 +28,9 @@ export const rule: Rule = {
           !excluded.some((glob) => matches(glob, path)) &&
           (!needsReading || hasOldText(repo.read(path) ?? text, text, replace)),
       );
+      const inside = plan.occurrences.get(text)?.some((path) => anyHolds(claims, path));
       return group.slice(0, missed.length ? 1 : 0).map(({ agent, find }) => ({
-        message: `${code(clip(text))} also occurs in ${files(missed)}, outside the claim of ${code(agent.id)}.`,
+        message: `${code(clip(text))} ${inside ? 'also occurs' : 'occurs only'} in ${files(missed)}, outside the claim of ${code(agent.id)}.`,
         help: `Widen the claim. If a file should keep the old text, say so with an exclusion such as ${code(`!${missed[0]}`)}.`,
         at: find.at,
         agents: [agent.id],

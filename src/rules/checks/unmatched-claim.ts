@@ -1,9 +1,10 @@
-import { anyHolds, isFileGlob, spellGlob } from '../../claims/glob.ts';
+import { anyHolds, isFileGlob, matches, spellGlob } from '../../claims/glob.ts';
 import { classifyWording } from '../../classify/wording.ts';
-import { groupBy } from '../../core/collections.ts';
+import { groupBy, uniqueBy } from '../../core/collections.ts';
 import { nearest } from '../../core/nearest.ts';
 import { child, dirOf, nameOf } from '../../core/paths.ts';
 import { code } from '../../core/quote.ts';
+import { clip } from '../../core/words.ts';
 import type { Claim, Plan, PlannedAgent } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
 import type { Report, Rule } from '../rule.ts';
@@ -79,12 +80,29 @@ function check(agent: PlannedAgent, plan: Plan, repo: Repo): Report[] {
   });
 }
 
+/** A sweep with nothing to replace passes its grep-back without doing anything. */
+function idleSweeps(agent: PlannedAgent, plan: Plan): Report[] {
+  return uniqueBy(agent.tasks, ({ find }) => find).flatMap(({ op, find, claims }) => {
+    if (op !== 'sweep' || !find || !claims.some(({ files }) => files.length)) return [];
+    const excluded = claims.flatMap(({ except }) => except);
+    // Where it occurs outside the claim, `sweep-misses-files` speaks. An earlier agent may yet write it.
+    const occurs = plan.occurrences.get(find.value)?.some((path) => !excluded.some((glob) => matches(glob, path)));
+    if (occurs || plan.agents.some((other) => other.writes.length && plan.order.before(other, agent))) return [];
+    return {
+      message: `${code(clip(find.value))} is in none of the files of ${code(agent.id)}, so the sweep has nothing to do.`,
+      help: 'Check the spelling. `find` is literal text, and its case counts.',
+      at: find.at,
+      agents: [agent.id],
+    };
+  });
+}
+
 export const rule: Rule = {
   id: 'unmatched-claim',
   severity: 'warning',
   summary: 'A sweep’s pattern, a targeted file or a symbol matches nothing.',
   check: (plan, repo) => [
-    ...ownAgents(plan).flatMap((agent) => check(agent, plan, repo)),
+    ...ownAgents(plan).flatMap((agent) => [...check(agent, plan, repo), ...idleSweeps(agent, plan)]),
     ...plan.faults
       .filter(({ kind }) => kind === 'unknown-symbol')
       .map(({ holder, claim, detail }) => ({
