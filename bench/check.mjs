@@ -35,8 +35,12 @@ const jestConfig = {
   testRegex: '\\.(test|spec)\\.[jt]sx?$',
 };
 const node = process.execPath;
+const library = `import { check, openRepo, readManifest } from '${new URL('../dist/index.js', import.meta.url)}';
+  const repo = openRepo();
+  await check(await readManifest({ file: 'dispatch.json', content: ${JSON.stringify(JSON.stringify({ agents }))} }), await repo);`;
 const medians = alternate({
   'lint-briefs check': { cwd, command: [node, BIN, 'check', manifest] },
+  'the library, imported and called': { cwd, accept: [0], command: [node, '--input-type=module', '-e', library] },
   'rev-dep imported-by (one file)': {
     cwd,
     command: [

@@ -1,5 +1,6 @@
 import { anyHolds } from '../claims/glob.ts';
 import { unique } from '../core/collections.ts';
+import { isWithin } from '../core/paths.ts';
 import { code, fence, shellWord } from '../core/quote.ts';
 import { clip, list } from '../core/words.ts';
 import { besides, type Plan, type PlannedAgent, type PlannedTask, shareTree } from '../plan/plan.ts';
@@ -114,6 +115,7 @@ function laterWave(agent: PlannedAgent, plan: Plan, { runCommand }: BriefSetting
 function rules(agent: PlannedAgent, plan: Plan, setting: BriefSetting): string {
   const crowded = besides(plan, agent).some((other) => shareTree(agent, other) && other.writes.length);
   const writes = agent.op !== 'read-only';
+  const submodule = setting.submodules?.findLast((dir) => agent.files.some((file) => isWithin(dir, file)));
   const grant =
     setting.runCommand && writes
       ? ` ask with ${code(`${setting.runCommand} run grant ${agent.id} <path>`)}; if that is refused,`
@@ -122,6 +124,8 @@ function rules(agent: PlannedAgent, plan: Plan, setting: BriefSetting): string {
     'Rules',
     bullets([
       '**Baseline.** Read earlier content with `git show HEAD:<path>`. Never use `git stash`, `git checkout -- .`, `git reset` or `git clean`: they take other agents’ work with them. A baseline is read, never written over a file.',
+      submodule &&
+        `**In a submodule,** ask its own git: ${code(`git -C ${shellWord(submodule)} show HEAD:<path inside it>`)}.`,
       laterWave(agent, plan, setting),
       `**Stay in your files.** If the task needs a change outside the list,${grant} stop and report it.`,
       agent.isolation === 'shared' &&

@@ -1,4 +1,5 @@
 import { unique } from '../core/collections.ts';
+import { forwardSlashes } from '../core/paths.ts';
 import { code, fence, shellWord } from '../core/quote.ts';
 import { list } from '../core/words.ts';
 import type { Plan, PlannedAgent } from '../plan/plan.ts';
@@ -60,7 +61,7 @@ export function dispatcherBrief(plan: Plan, setting: BriefSetting): string {
     .filter(({ isolation, writes, reads }) => isolation === 'shared' && writes.length + reads.length)
     .map(
       ({ id, writes, reads }) =>
-        `Until ${code(id)} has reported: ${codes([...writes, ...reads].map((claim) => (claim.via === 'cover' || claim.via === 'symbols' ? claim.glob.base : claim.text)))}`,
+        `Until ${code(id)} has reported: ${codes([...writes, ...reads].map((claim) => (claim.via === 'cover' || claim.via === 'symbols' ? claim.glob.base : forwardSlashes(claim.text))))}`,
     );
   const commands = unique(agents.flatMap((agent) => agent.commands.map(({ text }) => text.value)));
   const sweeps = agents.filter(({ op }) => op === 'sweep').map(({ id }) => id);

@@ -113,6 +113,10 @@ export function patternMatcher(patterns: readonly string[]): (path: string) => b
   return (path) => tests.some((test) => test(path));
 }
 
+/** Like `anyHolds`, for a path from git, to which a whole submodule is one path. */
+export const anyReaches = (sets: readonly PathSet[], path: string): boolean =>
+  anyHolds(sets, path) || sets.some(({ glob }) => glob.base.startsWith(`${path}/`));
+
 /**
  * Expands `{a,b}`; undefined past `most` results. micromatch's own expansion drops quotes and reads ranges,
  * and cannot be stopped early.

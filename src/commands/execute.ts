@@ -1,4 +1,4 @@
-import { hasWildcard } from '../claims/glob.ts';
+import { expandBraces, hasWildcard } from '../claims/glob.ts';
 import { ancestors, child, looksLikeFile, nameOf } from '../core/paths.ts';
 import { BUILTINS } from './builtins.ts';
 import type { Action } from './effects.ts';
@@ -113,11 +113,11 @@ function byTable(call: Call, shell: Shell): Arg[] {
       return write('edit', packageFiles(wordsOf(row.otherwise), place));
     case 'list':
     case 'list-changes':
-      return paths.map((arg) => ({
-        ...arg,
-        text: kindOf(arg.text, place) === 'dir' ? `${arg.text}/**/*` : arg.text,
-        changedOnly: row.does === 'list-changes',
-      }));
+      return paths.flatMap((arg) => {
+        const texts =
+          kindOf(arg.text, place) === 'dir' ? namesListed(match).map((name) => `${arg.text}/**/${name}`) : [arg.text];
+        return texts.map((text) => ({ ...arg, text, changedOnly: row.does === 'list-changes' }));
+      });
     case 'select':
       return [{ text: UNKNOWN, selected: true }];
     case 'filter':
@@ -133,6 +133,16 @@ function byTable(call: Call, shell: Shell): Arg[] {
     default:
       return unknown();
   }
+}
+
+/** Patterns for the names that a listing can hold. An exclusion only narrows it further, and a path is not followed. */
+function namesListed({ row, options }: Match): string[] {
+  const names = flagValues(options, row.include)
+    .map(({ text }) => text.replace(/^\*\*\//, ''))
+    .filter((text) => !text.startsWith('!'));
+  return names.length && !names.some((name) => /[/[]/.test(name))
+    ? names.flatMap((name) => expandBraces(name) ?? '*')
+    : ['*'];
 }
 
 /** The same command with the agent's own files in place of its paths. */

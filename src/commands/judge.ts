@@ -54,6 +54,9 @@ export interface Refusal {
 
 /** Ignored, yet every agent in the tree depends on them. */
 const LIVED_ON = /^(?:.*\/)?(?:node_modules(?!\/\.(?:cache|vite))|\.?venv|\.env)(?:\/|$)/;
+/** Ends the reason for a write that is not the agent's to make. A run words it by who the caller is. */
+export const OUTSIDE_CLAIM = ', outside the agent’s claim';
+
 const REPORT_IT = 'Leave it, and report what is needed to the dispatcher.';
 const READ_BASELINE =
   'Read earlier content with `git show HEAD:{file}`; undo only your own edits, with `git restore -- {files}`.';
@@ -81,6 +84,8 @@ const LEAVE_COMMITS = 'Leave commits to the dispatcher, or give this agent `isol
 const hookInTheWay = (scope: Scope): string | undefined =>
   scope.worktree || scope.alone ? undefined : scope.stashingHook();
 
+const MOST_EXAMPLES = 3;
+
 /** Fills in the agent's own files; with none to name, drops the advice that needs them. */
 function advise(template: string, scope: Scope, only?: string[]): string {
   if (template.includes('`git commit') && hookInTheWay(scope)) return LEAVE_COMMITS;
@@ -90,10 +95,15 @@ function advise(template: string, scope: Scope, only?: string[]): string {
     .slice(0, 20)
     .flatMap((set) => filesReached({ sets: [set], base: set.glob.base, outside: false }, scope.view))
     .filter((file) => !only || only.some((extension) => file.endsWith(`.${extension}`)))
-    .slice(0, 3)
+    .slice(0, MOST_EXAMPLES + 1)
     .map((file) => shellWord(file.startsWith('-') ? `./${file}` : file));
+  const rest = own.length > MOST_EXAMPLES && template.includes('{files}') ? ' Name your other files likewise.' : '';
   if (own.length)
-    return template.replaceAll('{files}', () => own.join(' ')).replaceAll('{file}', () => own[0] as string);
+    return (
+      template
+        .replaceAll('{files}', () => own.slice(0, MOST_EXAMPLES).join(' '))
+        .replaceAll('{file}', () => own[0] as string) + rest
+    );
   const general = template
     .replaceAll('{file}', () =>
       scope.view.kind('README.md') ? 'README.md' : shellWord(scope.view.filesUnder('')[0] ?? 'README.md'),
@@ -219,7 +229,7 @@ function judgeWrite(effect: EffectOf<'write'>, scope: Scope): Refusal | undefine
     restore: 'discards the changes in',
     stage: 'stages',
   }[action];
-  const why = `${verb} ${list(paths.map((path) => code(clip(path, 120))))}, outside the agent’s claim`;
+  const why = `${verb} ${list(paths.map((path) => code(clip(path, 120))))}${OUTSIDE_CLAIM}`;
   const scratch =
     action === 'overwrite' || action === 'append'
       ? 'Put scratch output outside the repository, under /tmp. If the task needs this file, it must be claimed.'

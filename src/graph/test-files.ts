@@ -63,8 +63,14 @@ function namesOf(test: string): string[] {
 /** `planned` are the files that agents are about to create. */
 export function findTestFiles(repo: Repo, planned: string[], extraPatterns: string[]): TestFiles {
   const configured = patternMatcher(extraPatterns);
+  // `test/utils.js` is as often the test of `lib/utils.js` as a helper.
+  const holdsCases = memoize(
+    (path: string) =>
+      !SUPPORT.test(`${dirOf(path)}/a.js`) && /^(?:describe|it|test|suite)\(/m.test(repo.read(path) ?? ''),
+  );
   const isTest = (path: string): boolean =>
-    (MAY_BE_TEST.test(path) && (!!testStem(nameOf(path)) || (IN_TEST_DIR.test(path) && !SUPPORT.test(path)))) ||
+    (MAY_BE_TEST.test(path) &&
+      (!!testStem(nameOf(path)) || (IN_TEST_DIR.test(path) && (!SUPPORT.test(path) || holdsCases(path))))) ||
     (extraPatterns.length > 0 && configured(path));
   // A directory's index file goes by the directory's name too.
   const sourceNames = (path: string): string[] =>

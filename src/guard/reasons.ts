@@ -1,5 +1,5 @@
 import { anyHolds } from '../claims/glob.ts';
-import type { Refusal } from '../commands/judge.ts';
+import { OUTSIDE_CLAIM, type Refusal } from '../commands/judge.ts';
 import { isAbsolute, isWithin } from '../core/paths.ts';
 import { code, shellWord } from '../core/quote.ts';
 import { clip, list } from '../core/words.ts';
@@ -40,7 +40,7 @@ function forDispatcher(run: Run, refusal: Refusal, subject: string): string {
   const holders = holding(run, refusal.paths);
   const wait = `Wait with ${verb(run, 'status --wait')}`;
   if (refusal.rule !== 'command-outside-claim' || !holders.length) {
-    return `${subject} ${refusal.why.replace(', outside the agent’s claim', '')}, and ${ids(atWork(run))} may be at work. ${wait} until they have finished. ${refusal.instead.includes('`git ') ? refusal.instead : ''}`.trim();
+    return `${subject} ${refusal.why.replace(OUTSIDE_CLAIM, '')}, and ${ids(atWork(run))} may be at work. ${wait} until they have finished. ${refusal.instead.includes('`git ') ? refusal.instead : ''}`.trim();
   }
   return `${subject} would change ${shown(refusal.paths)}, which ${ids(holders)} ${holders.length > 1 ? 'own or read' : 'owns or reads'} right now. ${wait}, or give the change to that agent. If it has stopped, run ${verb(run, `done ${holders[0]?.id} --failed`)}.`;
 }
@@ -53,7 +53,8 @@ export function explain(run: Run, { role, agent }: Caller, refusal: Refusal): st
   if (role === 'stranger') return aboutClaim ? joinFirst(run) : `${subject} ${refusal.why}. ${joinFirst(run)}`;
   if (role === 'dispatcher') return forDispatcher(run, refusal, subject);
   if (!agent) return plain;
-  if (agent.turn.state !== 'ready') return `${subject} ${refusal.why}. ${outOfTurn(run, agent)}`;
+  if (agent.turn.state !== 'ready')
+    return `${subject} ${refusal.why.replace(OUTSIDE_CLAIM, '')}. ${outOfTurn(run, agent)}`;
 
   const [path] = refusal.paths;
   if (agent.worktree && refusal.otherCheckout) {
@@ -64,8 +65,10 @@ export function explain(run: Run, { role, agent }: Caller, refusal: Refusal): st
   const own = refusal.command !== FILE_TOOL && refusal.instead.includes('`') ? `${refusal.instead} ` : '';
   const next = holders.length
     ? `${ids(holders)} ${holders.length > 1 ? 'are' : 'is'} at work there: leave it, and report what is needed to the dispatcher.`
-    : agent.op === 'read-only'
-      ? 'You are read-only: report it instead, or try it on a copy outside the repository.'
-      : `If the task needs it, ask with ${verb(run, `grant ${agent.id} ${shellWord(path)}`)}. Scratch files go outside the repository.`;
-  return `${subject} ${refusal.why.replace('the agent’s claim', `the claim of ${code(agent.id)}`)}. ${own}${next}`;
+    : anyHolds([...run.plan.dispatcher, ...run.plan.afterwards], path)
+      ? 'It is the dispatcher’s: leave it, and report what you need there.'
+      : agent.op === 'read-only'
+        ? 'You are read-only: report it instead, or try it on a copy outside the repository.'
+        : `If the task needs it, ask with ${verb(run, `grant ${agent.id} ${shellWord(path)}`)}. Scratch files go outside the repository.`;
+  return `${subject} ${refusal.why.replace(OUTSIDE_CLAIM, () => `, outside the claim of ${code(agent.id)}`)}. ${own}${next}`;
 }

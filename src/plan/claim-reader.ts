@@ -3,7 +3,7 @@ import { createResolver } from '../claims/resolve.ts';
 import type { Problem } from '../core/errors.ts';
 import { isAbsolute } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
-import { narrow, type Text } from '../core/source.ts';
+import { narrow, type Text, textAt } from '../core/source.ts';
 import { clip } from '../core/words.ts';
 import type { Repo } from '../repo/repo.ts';
 import type { Claim, ClaimFault } from './plan.ts';
@@ -27,7 +27,9 @@ export function createClaimReader(repo: Repo, paperwork: ReadonlySet<string>): C
 
   const split = (texts: Text[]): Text[] =>
     texts.flatMap(({ value, at }) => {
-      const parts = resolver.split(value);
+      // In "lib\new.js" the line end was meant as a separator, and does not divide two claims.
+      const parts =
+        /^"(?:.*[\\/ ,])?[^.\\/ ,]+\\[nrt]/.test(textAt(at)) && /[\n\r\t]/.test(value) ? [] : resolver.split(value);
       return parts.length
         ? parts.map((part) => ({ value: part, at: parts.length > 1 ? narrow(at, part) : at }))
         : [{ value, at }];

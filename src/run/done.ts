@@ -1,5 +1,5 @@
 import { grepBack } from '../audit/grep-back.ts';
-import { anyHolds } from '../claims/glob.ts';
+import { anyReaches } from '../claims/glob.ts';
 import { errorCode, ToolError } from '../core/errors.ts';
 import { code } from '../core/quote.ts';
 import { clip, count, list } from '../core/words.ts';
@@ -58,7 +58,7 @@ function standingInGit(run: Run, agent: Member): Pick<Handover, 'commit' | 'unco
   if (!run.agents.some(({ worktree }) => worktree)) return {};
   const { root } = run.plan;
   const claims = claimsOf(agent);
-  return { commit: commitOf(root, 'HEAD'), uncommitted: changedFiles(root).filter((path) => anyHolds(claims, path)) };
+  return { commit: commitOf(root, 'HEAD'), uncommitted: changedFiles(root).filter((path) => anyReaches(claims, path)) };
 }
 
 async function endTurn(

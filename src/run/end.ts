@@ -36,6 +36,8 @@ async function tidy(run: Run): Promise<Outcome[]> {
   removeDefinitions(run.plan);
   const outcomes = await clearWorktrees(run);
   const scratchDirs = run.agents.flatMap(({ env }) => env.TMPDIR ?? []);
+  // Node keeps its compile cache in any TMPDIR. Whatever else is there is an agent's, and stays.
+  for (const dir of scratchDirs) rmSync(`${dir}/node-compile-cache`, { recursive: true, force: true });
   for (const dir of [...scratchDirs, ...scratchDirs.slice(0, 1).map(dirname)]) removeIfEmpty(dir);
   return outcomes;
 }

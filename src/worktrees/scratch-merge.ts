@@ -1,4 +1,4 @@
-import { anyHolds } from '../claims/glob.ts';
+import { anyReaches } from '../claims/glob.ts';
 import { unique } from '../core/collections.ts';
 import { code, shellWord } from '../core/quote.ts';
 import { clip, list } from '../core/words.ts';
@@ -97,7 +97,7 @@ function markersLeft(dir: string, sides: string[]): string[] {
 /** The gates see commits only, so they may be red for want of what the shared tree's agents have not committed. */
 function unseenWork({ plan, agents }: Run): string {
   const claims = agents.filter(({ worktree }) => !worktree).flatMap(claimsOf);
-  const paths = changedFiles(plan.root).filter((path) => anyHolds(claims, path));
+  const paths = changedFiles(plan.root).filter((path) => anyReaches(claims, path));
   return paths.length
     ? ` It ran without the uncommitted changes to ${list(paths.map(code))}; commit those if it needs them.`
     : '';

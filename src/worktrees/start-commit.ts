@@ -1,4 +1,4 @@
-import { anyHolds } from '../claims/glob.ts';
+import { anyReaches } from '../claims/glob.ts';
 import { ToolError } from '../core/errors.ts';
 import { code } from '../core/quote.ts';
 import { list } from '../core/words.ts';
@@ -38,7 +38,7 @@ export function startCommit(run: Run, agent: Member, predecessors: Member[]): { 
   const base = (agent.turn.worktree?.made ? agent.turn.worktree.start : run.plan.base) as string;
   const inSharedTree = predecessors.filter((other) => !other.worktree && claimsOf(other).length);
   const claims = inSharedTree.flatMap(claimsOf);
-  const uncommitted = claims.length ? changedFiles(root).filter((path) => anyHolds(claims, path)) : [];
+  const uncommitted = claims.length ? changedFiles(root).filter((path) => anyReaches(claims, path)) : [];
   if (uncommitted.length) {
     return {
       blocked: `its worktree would lack the uncommitted changes to ${list(uncommitted.map(code))}. Commit them.`,

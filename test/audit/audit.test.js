@@ -196,3 +196,9 @@ test('an agent’s own edit is lost while it sits in that agent’s stash', () =
   repo.edits('a', 'a.txt', 'new\n');
   expect([runs('git stash'), runs('git stash pop')]).toEqual([['error lost-update a a.txt'], []]);
 });
+
+test('a report may give a pattern', () => {
+  const repo = new Repo(['src/a.js', 'src/b/c.js']).start({ agents: [agent('a', 'src/')] });
+  repo.write('src/a.js', 'new\n').write('src/b/c.js', 'new\n').must('run', 'done', 'a', '--changed', 'src/**/*.js');
+  expect(repo.audit()).toEqual([]);
+});

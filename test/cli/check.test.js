@@ -83,3 +83,32 @@ test('a sweep whose text is nowhere is reported, unless an earlier agent may wri
   expect(brief(repo.check({ agents: [bump] }))).toEqual(['warning unmatched-claim bump']);
   expect(repo.check({ agents: [agent('first', 'a.html'), { ...bump, after: 'first' }] })).toEqual([]);
 });
+
+test('a backslash that was read as a line end is named', () => {
+  const [finding] = new Repo(['lib/new.js']).check(
+    'agents: [{ id: a, task: Fix it., owns: "lib\\new.js" }]',
+    'dispatch.yaml',
+  );
+  expect(finding).toMatchObject({ rule: 'invalid-manifest', help: expect.stringContaining('backslash') });
+});
+
+test('a file in test/ with a helper’s name is a test if it has cases', () => {
+  const repo = new Repo({
+    'lib/utils.js': '',
+    'lib/helpers.js': '',
+    'test/utils.js': "require('../lib/utils');\ndescribe('utils', () => {});",
+    'test/helpers.js': "require('../lib/helpers');",
+  });
+  expect(repo.plan({ agents: [agent('a', ['lib/utils.js', 'lib/helpers.js'])] }).agents[0].tests).toEqual([
+    'test/utils.js',
+  ]);
+});
+
+test('a sweep may be fed by a search for its own kind of file', () => {
+  const run = [
+    "grep -rl v1 --include='*.js' src | xargs sed -i s/v1/v2/",
+    "rg -l v1 -g '*.js' | xargs sed -i s/v1/v2/",
+  ];
+  const agents = [{ id: 'a', task: 'Bump it everywhere.', owns: 'src/**/*.js', find: 'v1', replace: 'v2', run }];
+  expect(new Repo({ 'src/a.js': 'v1', 'src/b.md': '' }).check({ agents })).toEqual([]);
+});

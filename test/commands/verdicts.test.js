@@ -27,6 +27,7 @@ const REFUSED = {
     'git stash',
     'git -C src -c core.pager=cat stash -u',
     'git reset --hard',
+    'git submodule update --force',
     'git checkout -- .',
     'git restore :/',
     'git clean -fdx',
@@ -66,6 +67,9 @@ const REFUSED = {
     'npx prisma migrate reset',
   ],
   'command-outside-claim': [
+    'grep -rl x --include="*.{ts,py}" src | xargs sed -i s/a/b/',
+    'Set-Content -Path src/b/one.ts -Value x',
+    'Remove-Item -Force src/b/one.ts',
     'find src -type f ! \\( -name one.ts -o -name x \\) -exec sed -i s/a/b/ {} +',
     'if true; then f=src/b/one.ts; else f=src/a/one.ts; fi; rm $f',
     'case $1 in x) f=src/b/one.ts;; *) f=src/a/one.ts;; esac; rm $f',

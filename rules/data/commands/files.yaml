@@ -78,14 +78,35 @@
 - { run: mysqldump, paths: none, output: -r --result-file, does: overwrite }
 - { run: protoc, paths: none, output: --go_out --python_out --ts_out --js_out --java_out, does: append }
 
+# PowerShell's own
+- {
+    run: Set-Content|Out-File|Clear-Content,
+    values: -Value -Encoding,
+    output: -Path -LiteralPath -FilePath,
+    paths: first,
+    unless: -Append,
+    does: overwrite,
+  }
+- {
+    run: Add-Content|Out-File,
+    values: -Value -Encoding,
+    output: -Path -LiteralPath -FilePath,
+    paths: first,
+    does: append,
+  }
+- { run: Remove-Item, output: -Path -LiteralPath, does: delete }
+- { run: Copy-Item, does: copy }
+- { run: Move-Item|Rename-Item, does: move }
+
 # Commands whose output bounds what `xargs` or a loop is given
 - { run: grep|egrep|fgrep|rg|ag, values: -e -f -A -B -C -m -g --glob -t --type --include --exclude --exclude-dir }
-- { run: rg, when: --files, otherwise: ., does: list }
+- { run: rg, when: --files, otherwise: ., include: -g --glob, does: list }
 - {
     run: grep|egrep|fgrep|rg|ag,
     when: -l -L --files-with-matches --files-without-match,
     script: -e -f,
     otherwise: .,
+    include: --include -g --glob,
     does: list,
   }
 - { run: ls, otherwise: ., does: list }

@@ -140,6 +140,8 @@
 - { run: git sparse-checkout, reaches: [tree] }
 - { run: git submodule status|summary, does: nothing }
 - { run: git submodule foreach, does: wrap }
+- { run: git submodule update, when: -f --force, reaches: [discard] }
+- { run: git submodule deinit, when: -f --force, reaches: [discard, repo] }
 - { run: git submodule add|init|sync|set-url|set-branch|deinit|absorbgitdirs, reaches: [tree, repo] }
 - { run: git submodule update, reaches: [tree] }
 - { run: git subtree add|merge|pull, reaches: [tree] }

@@ -1,4 +1,4 @@
-import { anyHolds, isFileGlob } from '../../claims/glob.ts';
+import { anyHolds, anyReaches, isFileGlob } from '../../claims/glob.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import { code, shellWord } from '../../core/quote.ts';
 import { list } from '../../core/words.ts';
@@ -50,7 +50,7 @@ function findTrespasses({ run, histories, branches }: Evidence): Trespass[] {
   const mergedIn = new Set(
     branches.filter(({ merged }) => merged).flatMap(({ changes }) => changes.map(({ path }) => path)),
   );
-  const mayWrite = (agent: Member | undefined, path: string): boolean => !!agent && anyHolds(claimsOf(agent), path);
+  const mayWrite = (agent: Member | undefined, path: string): boolean => !!agent && anyReaches(claimsOf(agent), path);
 
   const inSharedTree = histories
     .filter((history) => hasChanged(history) && !paperwork.includes(history.path))
@@ -111,7 +111,7 @@ export const claims: Check = (evidence) =>
       severity: outOfTurn || hands.join() === DISPATCHER ? 'warning' : undefined,
       message: hands.length
         ? `${list(hands.map(code))} changed ${files(paths)}${where} without a claim.`
-        : `${files(paths)} changed ${outOfTurn ? 'before or after the owner’s turn' : `during the run, and nobody claims ${them}`}. No recorded call shows who did it.`,
+        : `${files(paths)} changed ${outOfTurn ? 'before or after the owner’s turn' : `during the run, and nobody in this tree claims ${them}`}. No recorded call shows who did it.`,
       help: outOfTurn
         ? 'Read the change: no agent’s report covers it.'
         : `Compare with ${code(`${evidence.run.plan.command} run show ${hands.find((id) => id !== DISPATCHER) ?? evidence.run.agents.find(({ step }) => !step)?.id} ${shellWord(path)}`)}, and undo the change. To keep it, add ${them} to a claim in the manifest and run \`run start\` again.`,

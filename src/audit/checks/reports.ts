@@ -1,3 +1,4 @@
+import { hasWildcard, matches, toGlob } from '../../claims/glob.ts';
 import { addTo, unique } from '../../core/collections.ts';
 import { isWithin } from '../../core/paths.ts';
 import { code } from '../../core/quote.ts';
@@ -23,6 +24,10 @@ function changesByAgent({ run, histories, branches }: Evidence): Map<string, str
   return changes;
 }
 
+/** A report may give a directory or a pattern; on a branch, a change inside a submodule shows as the submodule. */
+const covers = (listed: string, path: string): boolean =>
+  isWithin(listed, path) || isWithin(path, listed) || (hasWildcard(listed) && matches(toGlob(listed), path));
+
 /** Compares the list that each agent gave to `run done` with what it changed. */
 export const unreportedChanges: Check = (evidence) => {
   const changes = changesByAgent(evidence);
@@ -30,8 +35,8 @@ export const unreportedChanges: Check = (evidence) => {
     const [reported, actual] = [turn.handover?.changed?.map((path) => path.replace(/\/$/, '')), changes.get(id) ?? []];
     if (!reported) return [];
     const common = { rule: 'unreported-change', agents: [id] };
-    const unreported = actual.filter((path) => !reported.some((listed) => isWithin(listed, path)));
-    const missing = reported.filter((listed) => !actual.some((path) => isWithin(listed, path)));
+    const unreported = actual.filter((path) => !reported.some((listed) => covers(listed, path)));
+    const missing = reported.filter((listed) => !actual.some((path) => covers(listed, path)));
     const reports: (AuditReport | undefined)[] = [
       unreported[0] === undefined
         ? undefined
@@ -65,7 +70,7 @@ export const unfinishedAgents: Check = ({ run }) =>
       help:
         turn.state === 'failed'
           ? `Have its work redone, after ${code(`${run.plan.command} run reopen ${id}`)}.`
-          : `Wait with ${code(`${run.plan.command} run status --wait`)}. If it has finished without saying so, run ${code(`${run.plan.command} run done ${id}`)}.`,
+          : `Wait with ${code(`${run.plan.command} run status --wait`)}. ${turn.state === 'ready' ? 'If it has finished without saying so' : 'To skip it'}, run ${code(`${run.plan.command} run done ${id}${turn.state === 'ready' ? '' : ' --force'}`)}.`,
       agents: [id],
       location,
     }));

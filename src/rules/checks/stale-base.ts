@@ -1,18 +1,35 @@
 import { anyHolds } from '../../claims/glob.ts';
+import { isWithin } from '../../core/paths.ts';
 import { code } from '../../core/quote.ts';
 import { count } from '../../core/words.ts';
+import type { PlannedAgent } from '../../plan/plan.ts';
 import type { Report, Rule } from '../rule.ts';
 import { files, idsOf, isolatedAgents, names } from '../support/wording.ts';
+
+function inSubmodule({ id, writes }: PlannedAgent, submodules: readonly string[]): Report[] {
+  return submodules.flatMap((dir) =>
+    writes
+      .filter(({ glob }) => isWithin(dir, glob.base))
+      .slice(0, 1)
+      .map(({ at }) => ({
+        message: `${code(id)} changes the submodule ${code(dir)} from a worktree. That has its own clone of it, whose commits the other trees lack.`,
+        help: 'Give this agent `isolation: shared`.',
+        at,
+        agents: [id],
+        paths: [dir],
+      })),
+  );
+}
 
 export const rule: Rule = {
   id: 'stale-base',
   severity: 'warning',
   summary: 'A worktree would lack local commits, or uncommitted files that its agent claims.',
-  check(plan, { history }) {
+  check(plan, { history, submodules }) {
     const isolated = isolatedAgents(plan);
     const { base } = plan.manifest;
     if (!isolated.length) return [];
-    const reports: Report[] = [];
+    const reports = isolated.flatMap((agent) => inSubmodule(agent, submodules));
     const behind = base ? history.commitsMissingFrom(base.value) : 0;
     if (base && behind !== 0) {
       reports.push({
