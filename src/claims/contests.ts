@@ -1,8 +1,9 @@
 import { addTo, groupBy } from '../core/collections.ts';
+import { LIMITS } from '../core/limits.ts';
 import { ancestors } from '../core/paths.ts';
 import { indexFiles } from '../repo/file-index.ts';
 import { expand, isFileGlob, type PathSet, spellGlob } from './glob.ts';
-import { commonPath, contains } from './intersect.ts';
+import { commonPath, contains, mayMeet } from './intersect.ts';
 import { caseMatters } from './resolve.ts';
 
 /** A set of paths, with the existing files in it. */
@@ -16,6 +17,15 @@ export interface Contest<Claim> {
   paths: string[];
   /** A file that exists or is named; a pattern that holds another; or only a file that both could match. */
   evidence: 'file' | 'containment' | 'possibility';
+}
+
+/** Patterns are compared in pairs, so their number is bounded. `claim` is the first past the limit. */
+export class TooManyPatterns<Claim> extends Error {
+  claim: Claim;
+  constructor(claim: Claim) {
+    super(`more than ${LIMITS.patternPairs} pairs of patterns could meet`);
+    this.claim = claim;
+  }
 }
 
 /** Every way in which claims meet, the surest first. Claims of one `party` do not contest each other. */
@@ -64,19 +74,23 @@ function* patternContests<Claim extends Expanded>(
     spelling,
   );
   const byBase = groupBy(alike.values(), (group) => (group[0] as Claim).glob.base);
+  const pairs: [Claim, Claim, Claim[]][] = [];
   for (const [base, groups] of byBase) {
     // Two patterns can only meet if the base of one holds the base of the other.
     const above = ancestors(base).flatMap((dir) => byBase.get(dir) ?? []);
     for (const [n, group] of groups.entries()) {
       for (const other of [...above, ...groups.slice(0, n + 1)]) {
-        const both = other === group ? group : [...other, ...group];
-        if (!contested(both)) continue;
         const [a, b] = [other[0] as Claim, group[0] as Claim];
-        const path = commonPath(a, b);
-        if (path === undefined) continue;
-        const sure = a === b || contains(a, b) || contains(b, a);
-        yield { claims: both, paths: [path], evidence: sure ? 'containment' : 'possibility' };
+        if (!mayMeet(a.glob, b.glob)) continue;
+        const both = other === group ? group : [...other, ...group];
+        if (contested(both) && pairs.push([a, b, both]) > LIMITS.patternPairs) throw new TooManyPatterns(b);
       }
     }
+  }
+  for (const [a, b, both] of pairs) {
+    const path = commonPath(a, b);
+    if (path === undefined) continue;
+    const sure = a === b || contains(a, b) || contains(b, a);
+    yield { claims: both, paths: [path], evidence: sure ? 'containment' : 'possibility' };
   }
 }

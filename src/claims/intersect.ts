@@ -91,6 +91,15 @@ function search(wanted: Glob[], unwanted: Glob[]): string | undefined | typeof G
   return undefined;
 }
 
+const fixedStart = ({ rest }: Glob): string => rest.slice(0, rest.search(/[*?]|$/));
+
+/** Whether the fixed parts of two patterns leave it open that they meet. */
+export function mayMeet(a: Glob, b: Glob): boolean {
+  const [endA, endB] = [fixedEnding(a), fixedEnding(b)];
+  const [startA, startB] = a.base === b.base ? [fixedStart(a), fixedStart(b)] : ['', ''];
+  return (endA.endsWith(endB) || endB.endsWith(endA)) && (startA.startsWith(startB) || startB.startsWith(startA));
+}
+
 /** A path that both sets hold, whether or not it exists. */
 export function commonPath(a: PathSet, b: PathSet): string | undefined {
   const both = (path: string): boolean => holds(a, path) && holds(b, path);
@@ -98,15 +107,17 @@ export function commonPath(a: PathSet, b: PathSet): string | undefined {
   if (isFileGlob(a.glob) || isFileGlob(b.glob)) {
     return [a.glob, b.glob].filter(isFileGlob).map(spellGlob).find(both);
   }
-  const [endA, endB] = [fixedEnding(a.glob), fixedEnding(b.glob)];
-  if (!endA.endsWith(endB) && !endB.endsWith(endA)) return undefined;
+  if (!mayMeet(a.glob, b.glob)) return undefined;
 
   const found = search([a.glob, b.glob], [...a.except, ...b.except]);
   // A false alarm about exclusions too tangled to follow is better than a missed collision.
   if (found === GAVE_UP) return spellGlob(a.glob);
   if (found === undefined) return undefined;
   // The shortest path may be a bare `.css`, or a directory itself; a file's name makes better evidence.
-  const named = endA || endB ? found.replace(/(^|\/)(\.[^/]+)$/, '$1x$2') : child(found.replace(/(?:^|\/)x$/, ''), 'x');
+  const named =
+    fixedEnding(a.glob) || fixedEnding(b.glob)
+      ? found.replace(/(^|\/)(\.[^/]+)$/, '$1x$2')
+      : child(found.replace(/(?:^|\/)x$/, ''), 'x');
   return [named, found].find(both);
 }
 

@@ -37,8 +37,9 @@ function token(word: string, quoted: boolean): string | undefined {
 
 /** Lower case, with paths and code as tokens, and without the labels and marks that plans put first. */
 function normalise(text: string): string {
+  const heading = /^#+ *(?:your )?(?:task|goal|objective|mission)s?:?\n+/im.exec(text);
   return text
-    .replace(/^[\s\S]*?^#+ *(?:your )?(?:task|goal|objective|mission)s?:?\n+/im, '')
+    .slice(heading ? heading.index + heading[0].length : 0)
     .slice(0, MOST_CHARACTERS)
     .replace(/^#.*\n+(?=.)|^\W*(?:owns|files|you own)\b[^\n]*:.*\n+/gim, '')
     .replace(/^(`{3,})[\s\S]*?(?:^\1|$(?![\s\S]))/gm, '')

@@ -12,6 +12,7 @@ export const LIMITS = {
   braceExpansions: 1024,
   starsPerSegment: 5,
   claimLength: 4096,
+  patternPairs: 50_000,
 } as const;
 
 export const megabytes = (bytes: number): string => `${bytes / MB} MB`;

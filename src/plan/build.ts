@@ -1,3 +1,4 @@
+import { TooManyPatterns } from '../claims/contests.ts';
 import { type Config, DEFAULT_CONFIG } from '../config/config.ts';
 import { sortedUnique, unique } from '../core/collections.ts';
 import { findTestFiles } from '../graph/test-files.ts';
@@ -60,12 +61,12 @@ export async function buildPlan(written: Manifest, repo: Repo, config: Config = 
   commands?.judgeAll(draft);
   const refusedInContext =
     commands?.judgeContext({ value: context, at: { ...at, end: at.source.text.length } }, draft) ?? [];
-  const overlaps = findOverlaps(draft);
+  const [overlaps, excess] = overlapsOrExcess(draft);
   const occurrences = new Map(
     (await searches).map(([text, files]) => [text, files.filter((file) => !paperwork.has(file))]),
   );
   // What looked like a path in another tool's prose, and is none, is no fault of its author's.
-  const problems = [...manifest.problems, ...(manifest.origin === 'own' ? claims.problems : [])];
+  const problems = [...manifest.problems, ...(manifest.origin === 'own' ? claims.problems : []), ...excess];
   return {
     manifest,
     config,
@@ -78,6 +79,16 @@ export async function buildPlan(written: Manifest, repo: Repo, config: Config = 
     occurrences,
     paperwork,
   };
+}
+
+function overlapsOrExcess(draft: Parameters<typeof findOverlaps>[0]): [Plan['overlaps'], Plan['problems']] {
+  try {
+    return [findOverlaps(draft), []];
+  } catch (error) {
+    if (!(error instanceof TooManyPatterns)) throw error;
+    const help = 'Start each pattern with the directory that it is meant for, or split the plan.';
+    return [[], [{ message: `With this claim, ${error.message}.`, help, at: error.claim.at }]];
+  }
 }
 
 const SEARCHES_AT_ONCE = 4;

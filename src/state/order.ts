@@ -1,4 +1,4 @@
-import { once } from '../core/collections.ts';
+import { memoize, once, unique } from '../core/collections.ts';
 import { orderAgents } from '../plan/order.ts';
 import type { Member, Run } from './run.ts';
 
@@ -25,13 +25,18 @@ export function orderOf({ agents }: Run): RunOrder {
 /** Returns a look-up of those whom an agent still waits for. */
 export function waitsIn(run: Run): (agent: Member) => Member[] {
   const unfinished = run.agents.filter(({ turn }) => turn.state !== 'done');
+  const byId = new Map(unfinished.map((agent) => [agent.id, agent]));
+  const inWavesBefore = memoize((wave: number) => unfinished.filter((other) => (other.wave ?? wave) < wave));
   const order = once(() => orderOf(run));
-  // Past a finished agent, one that has failed holds nobody up; one that has been reopened does.
-  const holdsUp = (other: Member, { id, after, wave }: Member): boolean =>
-    other.turn.state === 'failed'
-      ? after.includes(other.id) || (other.wave ?? Infinity) < (wave ?? -Infinity)
-      : order().before(other.id, id);
-  return (agent) => (agent.step ? unfinished.filter((other) => other.step < agent.step && holdsUp(other, agent)) : []);
+  return ({ id, after, wave, step }) => {
+    const named = after.flatMap((name) => byId.get(name) ?? []);
+    const direct = wave === undefined ? named : unique([...named, ...inWavesBefore(wave)]);
+    if (direct.length || !step) return direct;
+    // Past a finished agent, one that has failed holds nobody up; one that has been reopened does.
+    return unfinished.filter(
+      (other) => other.step < step && other.turn.state !== 'failed' && order().before(other.id, id),
+    );
+  };
 }
 
 /** The waiting agents whose predecessors have all finished. */

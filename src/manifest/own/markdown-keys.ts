@@ -21,7 +21,7 @@ const KEY = /^(?:\*\*|__|`)?([A-Za-z][\w -]{0,23}?)(?:\*\*|__|`)?\s*[:：](?:(?:
 const PATH_KEYS = new Set(['owns', 'tests', 'reads', 'deletes', 'symbols']);
 const LIST_KEYS = new Set([...PATH_KEYS, 'after', 'uses', 'run', 'task', 'tasks', 'allow']);
 const TOO_DEEP = new RegExp(
-  `^\\s*(?:(?:[-*+>]|\\d+[.)])\\s*){${LIMITS.nesting + 1}}\\w|^\\s{${LIMITS.nesting * 4}}\\S|^(?:[ >]*>){${LIMITS.nesting + 1}}`,
+  `^\\s*(?:(?:[-*+>]|\\d+[.)])\\s*){${LIMITS.nesting + 1},}\\w|^\\s{${LIMITS.nesting * 4}}\\S|^(?: *>){${LIMITS.nesting + 1}}`,
 );
 
 const isKnown = (item: Item): boolean => AGENT_KEYS.includes(item.key?.value ?? '');
