@@ -80,7 +80,7 @@ export function commandsInText(text: string, table: CommandTable): { written: st
       const item = /^\s*(?:[-*+]|\d+[.)])\s/.test(line.text);
       if (item) paragraph = /^\W*(?:run|use|do|always)\b(?! not)/i.test(line.text) ? '' : introduction;
       let from = 0;
-      for (const { 0: whole, 2: span = '', index } of line.text.matchAll(/(`+)(?!`)(.+?)(?<!`)\1(?!`)/g)) {
+      for (const { 0: whole, 2: span = '', index } of line.text.matchAll(/(?<!`)(`{1,8})(?!`)(.+?)(?<!`)\1(?!`)/g)) {
         paragraph = `${paragraph} ${line.text.slice(from, index)}`.slice(-400);
         from = index + whole.length;
         const later = line.text.slice(from, from + 200).replace(/`[^`]*`/g, 'X');
@@ -90,7 +90,7 @@ export function commandsInText(text: string, table: CommandTable): { written: st
         paragraph += 'X';
       }
       paragraph = `${paragraph}${line.text.slice(from)} `.slice(-400);
-      if (!item) introduction = /:\W*$/.test(line.text) ? paragraph : '';
+      if (!item) introduction = /:\W*$/.test(line.text.slice(-40)) ? paragraph : '';
     }
   }
   closeFence();

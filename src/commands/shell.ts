@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Function as FunctionNode } from 'unbash';
+import { LIMITS } from '../core/limits.ts';
 import { isAbsolute } from '../core/paths.ts';
 import { shellWord } from '../core/quote.ts';
 import type { RepoView } from '../repo/repo.ts';
@@ -86,7 +87,9 @@ export function absolute(text: string, cwd: string | undefined): string | undefi
 export function targetOf(arg: Arg, cwd: string | undefined, only?: string[]): Target | undefined {
   const path = absolute(arg.text, cwd);
   const except = arg.except?.flatMap((pattern) => absolute(pattern, cwd) ?? []);
-  return path === undefined ? undefined : { path, only, except, changedOnly: arg.changedOnly };
+  return path === undefined || path.length > LIMITS.claimLength
+    ? undefined
+    : { path, only, except, changedOnly: arg.changedOnly };
 }
 
 /** The repository path of an argument, if it lies in the repository. */

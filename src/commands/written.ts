@@ -1,4 +1,5 @@
 import { anyHolds, expand, type Glob, isFileGlob, matches, type PathSet, toGlob } from '../claims/glob.ts';
+import { LIMITS } from '../core/limits.ts';
 import { child, isAbsolute, looksLikeFile, nameOf } from '../core/paths.ts';
 import type { RepoView } from '../repo/repo.ts';
 import type { Target } from './effects.ts';
@@ -11,7 +12,10 @@ export interface Reached {
 }
 
 function patternOf(path: string, view: RepoView): Glob {
-  const { base, rest } = toGlob(path);
+  // Matching many stars in one name takes exponential time, and one star matches no less.
+  const { base, rest } = toGlob(
+    path.replace(/[^/]+/g, (name) => (name.split('*').length > LIMITS.starsPerSegment + 1 ? '*' : name)),
+  );
   const real = view.real(base || '/');
   if (!rest) return { base: real, rest: !isAbsolute(real) && view.kind(real) === 'dir' ? '**' : '' };
   return {

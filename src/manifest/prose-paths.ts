@@ -20,7 +20,7 @@ const EXTENSIONS = new Set(
 export const AT_THE_ROOT = /^(?:README|package|tsconfig|\.|CHANGELOG|Dockerfile|pyproject|Cargo|CLAUDE|AGENTS)/i;
 const PRODUCT =
   /^(?:node|next|nuxt|vue|react|three|chart|express|nest|d3|p5|auth|ember|alpine|pdf|video|discord|socket|day|moment|nextauth|highlight|fabric|pixi|anime|leaflet|ethers|web3|transformers|tone)\.js$/i;
-const TOKEN = /(`+)([^`\n]+)\1|[^\s`|,;"“”<>]*\{[^\s{}]*\}[^\s`|,;"“”<>]*|[^\s`|,;"“”<>→]+/g;
+const TOKEN = /(`{1,8})([^`\n]+)\1|[^\s`|,;"“”<>→]{0,400}\{[^\s{}]*\}[^\s`|,;"“”<>→]*|[^\s`|,;"“”<>→]+/g;
 
 const CITATION =
   /(?:\b(?:per|see|from|following|follows?|according to|(?:described|defined|specified|documented|listed|shown|outlined|found|used|done|as|patterns?|examples?|spec|logic|schemas?|criteria|scenarios|steps) (?:in|of|by)|based on|like|similar to|same as|match(?:es|ing)?|mirror(?:s|ing)?|against|using|uses?|via|references?|referencing|refer to|ref|cf|e\.g|imports?|importing|reads?|reading|calls?|calling|loads?|loading|parses?|parsing|depends on|requires?|extends|wrapping|consistent with|compatible with|instead of|not|except|than)\b\W*(?:(?:the|existing|our|its|in) )*|@)$/i;

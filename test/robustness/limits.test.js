@@ -28,7 +28,15 @@ test.each([
 
 test.each([
   ['g.md', HEAD + 'Edit `src/a.js` now.\n'.repeat(48_000)],
+  ['h.md', `${HEAD}Fix ${'`'.repeat(200_000)} and ${'→'.repeat(200_000)}\n`],
+  ['tasks.md', `## ${'['.repeat(400_000)}\n- [ ] T001 Fix src/a.js${':'.repeat(400_000)} x\n`],
   ['g.json', many(2000, (n) => `src/m${n}-*.js`)],
 ])('%s is just within the limits', (name, manifest) => {
   expect(brief(capped(name, manifest).filter(({ severity }) => severity === 'error'))).toEqual([]);
+});
+
+test.each(['?'.repeat(60_000), `src/${'*a'.repeat(40)}*`])('a removal by an outsized pattern is refused', (pattern) => {
+  expect(capped('i.json', { agents: [agent('a', 'b.js', { run: `rm ${pattern}` })] })).toMatchObject([
+    { rule: 'command-outside-claim' },
+  ]);
 });

@@ -156,7 +156,7 @@ export function claimsIn(source: Source, lines: Line[], codes: string[] = []): {
       const but = /\b(?:except|excluding|but not)\b/i.exec(text)?.index ?? Infinity;
       // "Owned by Agent 1" takes nothing away from Agent 1.
       const remark = text
-        .slice(path.end, but)
+        .slice(path.end, Math.min(but, path.end + 400))
         .replace(/\bowned by \w+ (\w+)|\b\w+ (\w+) owns\b/gi, (all, by, who) => (codes.includes(by ?? who) ? '' : all));
       if (own === 'barred' || !QUALIFIED.test(remark)) found[own].push(claim);
     }

@@ -15,7 +15,7 @@ function valuesOf(source: Source, key: string): Text[] {
   const offset = front.start + block.index + block[0].length - block[1].length;
   const inBrackets = block[1].trimStart().startsWith('[');
   const items = inBrackets
-    ? /#\s.*|"[^"\n]*"|'[^'\n]*'|[^\s,[\]](?:\{[^}\n]*\}|\[[^\]\n]*\]+|[^,\]\n])*/g
+    ? /#\s.*|"[^"\n]*"|'[^'\n]*'|[^\s,[\]](?:\{[^}\n]{0,400}\}|\[[^\]\n]{0,400}\]+|[^,\]\n])*/g
     : /#.*|(?!- )\S.*/g;
   return [...block[1].matchAll(items)].flatMap(({ 0: item, index }) => {
     const value = item

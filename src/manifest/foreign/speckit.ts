@@ -7,7 +7,7 @@ import { AT_THE_ROOT, type ProsePath, pathsIn } from '../prose-paths.ts';
 import { agentOf, allTicked, idMaker, lineText, pathText, type Reader, titleOf } from './reader.ts';
 
 const TASK =
-  /^\s{0,4}(?:(?:[-*+]|\d+\.)\s*\[(.?)\]\s*|#{2,6}\s*(?:\[(.)\]\s*)?(?:[^\w\s*]+\s*)?|[-*+]\s+(?=\*\*)|(?=\*\*T\d+\W+\[P\]))(?:\[P\]\s*)?[*_[`]*(T-?\d{1,4}(?:\.\d+|-?[a-z])?)\b/i;
+  /^\s{0,4}(?:(?:[-*+]|\d+\.)\s*\[(.?)\]\s*|#{2,6}\s{0,12}(?:\[(.)\]\s*)?(?:[^\w\s*]{1,12}\s*)?|[-*+]\s+(?=\*\*)|(?=\*\*T\d+\W+\[P\]))(?:\[P\]\s*)?[*_[`]{0,8}(T-?\d{1,4}(?:\.\d+|-?[a-z])?)\b/i;
 const PARALLEL = /\[P\]/i;
 /** The feature's own documents, which tasks cite all the time. */
 const SPEC_DOCUMENT =

@@ -8,7 +8,7 @@ import { agentOf, allTicked, idMaker, lineText, pathText, type Reader, sectionAt
 const TASK = /^\W*task\s+([A-Z]?\d+(?:\.\d+)?[a-z]?)\b\W*(.*)$/i;
 const FILES = /^\W*files?\W*:?\W*(?:$|:)|^\W*files?\W*:/i;
 const ACTION =
-  /^\s*(?:[-*+]\s+)?(?:\[.\]\s*)?\W*(create|new|add|modify|update|edit|rewrite|replace|tests?|delete|remove|move|rename|read|reference|verify|keep|check|inspect)\b[^:`]{0,30}:/i;
+  /^\s*(?:[-*+]\s+)?(?:\[.\]\s*)?\W{0,12}(create|new|add|modify|update|edit|rewrite|replace|tests?|delete|remove|move|rename|read|reference|verify|keep|check|inspect)\b[^:`]{0,30}:/i;
 
 function readFiles(agent: Agent, source: Source, body: Line[]): void {
   let action = '';
@@ -53,7 +53,7 @@ export const superpowers: Reader = {
   recognises: ([source, other]) =>
     !other &&
     !!source &&
-    /^#{2,4} +\W*task +[A-Z]?\d/im.test(source.text) &&
+    /^#{2,4} +\W{0,12}task +[A-Z]?\d/im.test(source.text) &&
     /superpowers:|^\W*files\W*\r?\n\s*[-*+] \W*(?:create|modify|test|delete)\W*:/im.test(source.text),
   read(sources) {
     const source = sources[0] as Source;

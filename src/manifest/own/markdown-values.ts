@@ -119,7 +119,7 @@ export function listValues(leaf: Leaf, paths: boolean): TextNode[] {
     }
     const bare = outside
       .replace(/\s[—–-]\s.*/s, '')
-      .split(paths ? /[,;](?![^{]*\})|\n/ : /[,;\n]|\sand\s/)
+      .split(paths ? /[,;](?![^{]{0,400}\})|\n/ : /[,;\n]|\sand\s/)
       .map((piece) => bareValue(piece))
       .filter((value) => value && (!leaf.spans.length || /^(?!and$|or$)[^\s]*[\w\xc0-\uffff*][^\s]*$/.test(value)))
       .filter((value) => !leaf.spans.length || !paths || /[./*\\]/.test(value))

@@ -28,11 +28,12 @@ function takings(agent: PlannedAgent, claim: Claim, repo: Repo): Taking[] {
   }
   // A claim on the whole directory, by a task that adds to it, takes whatever comes next.
   const dir = claim.glob.base;
+  if (!claim.glob.rest || isSweep(claim) || !isSequenceDir(dir, [])) return [];
   const adds = agent.tasks.some(
     ({ op, text, claims }) =>
       claims.includes(claim) && (op === 'authoring' || /\b(?:add|create|write|new)\b/i.test(text.value)),
   );
-  if (!claim.glob.rest || isSweep(claim) || !adds || !isSequenceDir(dir, [])) return [];
+  if (!adds) return [];
   const last = repo.children(dir).reduce((most, name) => Math.max(most, Number(sequenceNumber(name)) || 0), 0);
   // Timestamps do not collide.
   return last > 1e7 ? [] : [{ agent, claim, dir, number: String(last + 1) }];
