@@ -70,6 +70,7 @@ const REFUSED = {
     'grep -rl x --include="*.{ts,py}" src | xargs sed -i s/a/b/',
     'Set-Content -Path src/b/one.ts -Value x',
     'Remove-Item -Force src/b/one.ts',
+    'npx doctoc README.md',
     'find src -type f ! \\( -name one.ts -o -name x \\) -exec sed -i s/a/b/ {} +',
     'if true; then f=src/b/one.ts; else f=src/a/one.ts; fi; rm $f',
     'case $1 in x) f=src/b/one.ts;; *) f=src/a/one.ts;; esac; rm $f',

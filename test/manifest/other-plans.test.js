@@ -129,6 +129,11 @@ describe('free-form', () => {
       { 'agent-1': ['api/a.json', 'web/a.json'], 'agent-2': ['web/b.ts'] },
     ],
     [
+      'steps, one of which ends in "to file:"',
+      '## Track A\n- [ ] Update `quote` in `src/a.ts`:\n  - Log the hash to file: `log.json`\n## Track B\n- [ ] Update `src/b.ts`\n',
+      { 'track-a': ['src/a.ts'], 'track-b': ['src/b.ts'] },
+    ],
+    [
       'a heading hidden by nested fences',
       '## Agent 1\nFiles: `a.ts`\n```\n```ts\n```\n```\n## Agent 2\nFiles: `b.ts`\n```\n',
       { 'agent-1': ['a.ts'], 'agent-2': ['b.ts'] },

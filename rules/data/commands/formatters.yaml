@@ -217,3 +217,13 @@
 - { run: php-cs-fixer fix, unless: --dry-run, otherwise: ., only: php, does: edit }
 - { run: stylua|swiftformat, unless: --check --lint, does: edit }
 - { run: taplo fmt|format, unless: --check, otherwise: ., only: toml, does: edit }
+
+# Tables of contents
+- {
+    run: doctoc,
+    values: --title --maxlevel --entryprefix,
+    unless: -s --stdout -d --dryrun,
+    only: md markdown,
+    does: edit,
+  }
+- { run: markdown-toc, values: --maxdepth --append --bullets, when: -i, does: edit }

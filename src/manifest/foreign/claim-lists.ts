@@ -13,7 +13,7 @@ const READ =
 const OWNED =
   /\b(?:own(?:s|ed|ership)?|files?|deliverables?|scope|paths?|director(?:y|ies)|folders?|territory|touch(?:es)?|writes?|modif(?:y|ies)|creates?|edits?|(?:may|can|only) (?:change|edit|modify)|yours to edit|permitted output|work(?:s|ing)? (?:only )?(?:in|on)|areas?|archivos|arquivos|fichiers|dateien)\b|文件|檔案|ファイル|파일/i;
 const NOT_OWNED =
-  /\b(?:worktree|working director|branch|api|routes?|endpoints?|database|shared|conflict)|^\W*path\W*$/i;
+  /\b(?:worktree|working director|branch|api|routes?|endpoints?|database|shared|conflict)|^\W*path\W*$|\w (?:to|into|from) (?:an? |the )?file\W*$/i;
 const QUALIFIED =
   /\bread[- ]only\b|\b(?:do not|don['’]t|never) (?:touch|modify|edit)|\bonly with approval|\b(?:\w+ [A-Z\d]+|others?) owns\b|\bowned by\b|\bno changes?\b|\breference only\b|❌/i;
 const TREE_MARKS = /^[\s│|├└─┬`+\\-]*?[├└`+|\\][─-]{1,3}\s*/;
