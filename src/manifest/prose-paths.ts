@@ -29,7 +29,7 @@ const CHANGE_VERBS =
 const LOOK_VERBS =
   'analy[sz]e|audit|check|compare|confirm|consult|execute|inspect|look|read|review|run|see|study|validate|verify';
 const VERB = new RegExp(
-  `(?:^|[,:(*—–-] ?|\\b(?:and|then|also|or|to|please|must|should|not|never|n['’]t) )(?:(${CHANGE_VERBS})|(${LOOK_VERBS}))\\b`,
+  `(?:^|[,:(*—–-] ?|\\[[ xX]\\] |\\b(?:and|then|also|or|to|please|must|should|not|never|n['’]t) )(?:(${CHANGE_VERBS})|(${LOOK_VERBS}))\\b`,
   'gi',
 );
 const NEGATED = /\b(?:not|never|n['’]t|without|avoid|leave|no changes?)\b(?:(?!\b(?:but|instead|then)\b)[^,;])*$/i;
