@@ -106,20 +106,34 @@ export function analyse(text: string, { view, cwd = view.root, rows = [] }: Sett
       shell.variables.set(word.name, assigned(word, shell));
       return [];
     });
+    return redirected(node.redirects, shell, stdin, node.redirects.length ? spell(args) : '', (input) =>
+      invoke(args, env, shell, input),
+    );
+  }
+
+  /** Walks something under its redirections, and notes where the content of the files that they write comes from. */
+  function redirected(
+    redirects: readonly Redirection[],
+    shell: Shell,
+    stdin: Arg[],
+    command: string,
+    work: (input: Arg[]) => Arg[],
+  ): Arg[] {
     const known = effects.length;
-    const input = redirect(node.redirects, shell, stdin, node.redirects.length ? spell(args) : '');
-    const redirected = effectsOf(effects.slice(known), 'write').filter(({ target }) => target?.path !== '/dev/null');
+    const input = redirect(redirects, shell, stdin, command);
+    const writes = effectsOf(effects.slice(known), 'write').filter(({ target }) => target?.path !== '/dev/null');
+    const { piped } = shell;
+    shell.piped ||= writes.length > 0;
+    // A program that is fed a commit's content passes on something made of it.
+    const output = work(input).map((arg) => (sourceOf(input) === 'git' ? { ...arg, committed: true } : arg));
+    shell.piped = piped;
+    for (const write of writes) write.source = sourceOf(output);
+    return output;
+  }
+
+  function invoke(args: Arg[], env: Map<string, string>, shell: Shell, input: Arg[]): Arg[] {
     const body = shell.functions.get(args[0]?.text ?? '')?.body;
-    if (!body) {
-      const { piped } = shell;
-      shell.piped ||= redirected.length > 0;
-      const output = args.length ? shell.exec({ args, stdin: input, env, prefix: '' }, shell) : [];
-      shell.piped = piped;
-      // A program that is fed a commit's content passes on something made of it.
-      if (input.some(({ committed }) => committed)) for (const arg of output) arg.committed = true;
-      for (const write of redirected) write.source = sourceOf(output);
-      return output;
-    }
+    if (!body) return args.length ? shell.exec({ args, stdin: input, env, prefix: '' }, shell) : [];
 
     for (const [n, arg] of args.entries()) shell.variables.set(String(n), [arg]);
     for (const all of ['@', '*']) shell.variables.set(all, args.slice(1));
@@ -172,7 +186,7 @@ export function analyse(text: string, { view, cwd = view.root, rows = [] }: Sett
         case 'ArithmeticFor':
           return all([node.body]);
         case 'Redirected':
-          return walk(node.command, shell, redirect(node.redirects, shell, stdin, ''));
+          return redirected(node.redirects, shell, stdin, '', (input) => walk(node.command, shell, input));
         case 'If':
           return [
             ...all([node.clause]),
@@ -194,11 +208,7 @@ export function analyse(text: string, { view, cwd = view.root, rows = [] }: Sett
         }
         case 'Case':
           words(node.word, shell);
-          return walkBranches(
-            node.items.map((item) => [item.body]),
-            shell,
-            stdin,
-          );
+          return walkBranches([...node.items.map((item) => [item.body]), []], shell, stdin);
         case 'Function':
           shell.functions.set(node.name.value, node);
           return [];

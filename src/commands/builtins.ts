@@ -80,6 +80,11 @@ const printf: Builtin = ({ args: [, format, ...values] }) =>
       : unknown()
     : [{ text: format?.text.replaceAll('\\n', '\n') ?? '' }];
 
+const typed =
+  (builtin: Builtin): Builtin =>
+  (...given) =>
+    builtin(...given).map((arg) => ({ ...arg, typed: true }));
+
 const mktemp: Builtin = (call) => {
   const options = parseOptions(call.args.slice(1), ['-p', '--suffix']);
   const dir =
@@ -129,8 +134,8 @@ export const BUILTINS: Record<string, Builtin> = {
   ...named('run-s run-p npm-run-all', (call, shell) => runScriptsByName(operandsOf(call), shell)),
   git,
   find,
-  echo,
-  printf,
+  echo: typed(echo),
+  printf: typed(printf),
   mktemp,
   concurrently: eachAsShell,
   // `cargo +nightly fmt` picks a toolchain first.

@@ -17,6 +17,8 @@ export interface Arg {
   quoted?: boolean;
   /** Another command picked it from everyone's processes or containers. */
   selected?: boolean;
+  /** The command itself spells it out, though perhaps with variables. */
+  typed?: boolean;
   /** It is the content of a commit. */
   committed?: boolean;
   changedOnly?: boolean;
@@ -64,7 +66,7 @@ export const subshell = (shell: Shell, cwd = shell.cwd): Shell => ({
 /** Where some output came from. */
 export function sourceOf(output: readonly Arg[]): 'caller' | 'git' | undefined {
   if (output.some(({ committed }) => committed)) return 'git';
-  return output.some(({ text }) => text !== UNKNOWN) ? 'caller' : undefined;
+  return output.some(({ text, typed }) => typed || text !== UNKNOWN) ? 'caller' : undefined;
 }
 
 export function spell(args: readonly Arg[]): string {

@@ -29,10 +29,11 @@ export function scopeOf(run: Run, { role, agent }: Caller, view: RepoView): Scop
   const isOff = ({ rule }: Refusal): boolean => plan.config.rules[rule] === 'off';
   const common = { view, siblings: others.flatMap(claimsOf), stashingHook: () => plan.stashingHook };
 
-  const elsewhere = (): string[] => [
-    worktreesDir(plan.root),
-    ...checkoutsOf(requireCheckout(plan.root)).filter((root) => root !== view.root),
-  ];
+  // Git keeps no record of a main checkout whose git directory lies elsewhere, as a submodule's does.
+  const elsewhere = (): string[] =>
+    [worktreesDir(plan.root), plan.root, ...checkoutsOf(requireCheckout(plan.root))].filter(
+      (root) => root !== view.root,
+    );
   if (agent) {
     const ready = agent.turn.state === 'ready';
     return {

@@ -71,6 +71,7 @@ const REFUSED = {
     'Set-Content -Path src/b/one.ts -Value x',
     'Remove-Item -Force src/b/one.ts',
     'npx doctoc README.md',
+    'f=src/b/one.ts; case $1 in x) f=src/a/one.ts;; esac; rm $f',
     'find src -type f ! \\( -name one.ts -o -name x \\) -exec sed -i s/a/b/ {} +',
     'if true; then f=src/b/one.ts; else f=src/a/one.ts; fi; rm $f',
     'case $1 in x) f=src/b/one.ts;; *) f=src/a/one.ts;; esac; rm $f',

@@ -183,6 +183,10 @@ test.each([
   'cat a.ts; cat > a.ts <<EOF\nx\nEOF',
   '/bin/cat - > a.ts <<< x',
   'echo x | tee a.ts',
+  'echo "$TEXT" > a.ts',
+  "printf '%s = %s' x y > a.ts",
+  '{ echo x; echo y; } > a.ts',
+  '(git show HEAD:a.ts) > a.ts',
   'git --no-pager show HEAD:a.ts > a.ts',
   'git -C . show HEAD:a.ts | sed s/a/b/ > a.ts',
 ])('%j would erase what a predecessor wrote', (command) => {

@@ -144,3 +144,10 @@ test('a session that has taken its worktree no longer holds the checkout', () =>
   repo.guard({ session_id: 'first', cwd: repo.dir, hook_event_name: 'SessionEnd' }, { flags: ['--one-writer'] });
   expect([edit('third'), edit('second')]).toEqual([null, expect.stringContaining('session-second')]);
 });
+
+test('a worktree agent is kept out of a main checkout whose git directory lies elsewhere', () => {
+  const repo = new Repo(FILES);
+  repo.git('init', '-q', `--separate-git-dir=${repo.dir}-git`);
+  repo.start({ isolation: 'worktree', agents: PAIR });
+  expect(repo.asksToEdit('a', 'a.txt', { cwd: tree(repo, 'a') })).toContain('not this agent’s');
+});
