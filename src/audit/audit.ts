@@ -1,12 +1,14 @@
+import { unique } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import { code } from '../core/quote.ts';
 import { clip } from '../core/words.ts';
 import { describeOutput, type Progress, runShell } from '../repo/shell.ts';
-import { AUDIT_RULES } from '../rules/audit-rules.ts';
+import { EVERY_RULE } from '../rules/lint.ts';
 import { isSilenced } from '../rules/rule.ts';
 import { openRun, type Run } from '../state/run.ts';
 import { claims } from './checks/claims.ts';
 import { lostUpdates } from './checks/lost-updates.ts';
+import { mixedCommits, unkeptFiles } from './checks/record.ts';
 import { removedTests } from './checks/removed-tests.ts';
 import { unfinishedAgents, unreportedChanges, unverifiedSweeps } from './checks/reports.ts';
 import { configDrift, droppedCommits, duplicateNumbers } from './checks/repository.ts';
@@ -26,10 +28,16 @@ export interface AuditResult {
   notes: { agent: string; note: string }[];
   /** Finished agents whose branches the main checkout lacks, and so its gates have not seen. */
   unmerged: string[];
+  /** Files whose writer seems to have dropped its own work. `run recover` can bring that back too. */
+  dropped: string[];
+  /** The files of the findings that may be quoted. */
+  quotable: string[];
 }
 
 const CHECKS: Check[] = [
   lostUpdates,
+  mixedCommits,
+  unkeptFiles,
   droppedCommits,
   claims,
   unreportedChanges,
@@ -62,7 +70,7 @@ function toFindings(run: Run, reports: AuditReport[]): Finding[] {
       const configured = run.plan.config.rules[rule];
       const allowing = agents.filter((id) => allowed.has(`${id} ${rule}`));
       if (configured === 'off' || isSilenced({ agents, mutual }, allowing.length)) return [];
-      const usual = AUDIT_RULES.find(({ id }) => id === rule)?.severity ?? 'error';
+      const usual = EVERY_RULE.find(({ id }) => id === rule)?.severity ?? 'error';
       return { rule, severity: configured ?? severity ?? usual, message, help, agents, paths, location, related };
     },
   );
@@ -76,9 +84,21 @@ export async function auditRun({ cwd = '.', gates = true, progress }: AuditOptio
   const reports: AuditReport[] = [];
   for (const check of CHECKS) reports.push(...(await check(evidence)));
   if (gates) reports.push(...runGates(run, progress));
+  const findings = toFindings(run, reports);
+  // A finding about a whole file shows none of it: a stray file may hold anything.
+  const quoted = findings.filter(
+    ({ rule, location }) => rule === 'lost-update' || location.endColumn > location.column,
+  );
+  const places = quoted.flatMap(({ location, related }) => [location, ...related]);
   return {
     root: run.plan.root,
-    findings: toFindings(run, reports),
+    findings,
+    dropped: unique(
+      evidence.losses.flatMap(({ verdict, path, work }) =>
+        verdict === 'dropped' && (work.writer.how || work.owners?.length) ? path : [],
+      ),
+    ),
+    quotable: unique(places.map(({ file }) => file)).filter((file) => !evidence.isSecret(file)),
     notes: run.agents.flatMap(({ id, turn }) => (turn.handover?.note ? { agent: id, note: turn.handover.note } : [])),
     unmerged: evidence.branches
       .filter(({ agent, merged }) => !merged && agent.turn.state === 'done')

@@ -1,16 +1,23 @@
-import { unique } from '../core/collections.ts';
+import { once, unique, uniqueBy } from '../core/collections.ts';
+import { nameOf } from '../core/paths.ts';
+import { type MixedCommit, mixedCommits } from '../ledger/commits.ts';
+import { readDiskFile, TOO_LARGE } from '../ledger/disk.ts';
+import { isVersion } from '../ledger/entries.ts';
+import { type History, readChronicle, stateOf } from '../ledger/history.ts';
+import { ignoredFiles } from '../ledger/origin.ts';
+import { type FoundLoss, tracesIn } from '../ledger/traces.ts';
+import { OUTSIDE } from '../ledger/writers.ts';
 import { statOf } from '../repo/checkout.ts';
-import { changedBetween, git, isAncestor, readBlobs, records, sharedConfig } from '../repo/git.ts';
+import { changedBetween, git, isAncestor, readBlobs, records } from '../repo/git.ts';
 import { openRepo } from '../repo/git-repo.ts';
 import type { Repo } from '../repo/repo.ts';
-import { observeTree } from '../state/observe.ts';
+import { sharedSettings } from '../state/git-config.ts';
+import { observeTree, rolesIn } from '../state/recording.ts';
 import type { Member, Run } from '../state/run.ts';
-import { contentAt } from '../state/snapshots.ts';
-import type { Handover } from '../state/turns.ts';
+import type { GrepBack } from '../state/turns.ts';
 import { droppedFiles, tipOf } from '../worktrees/branches.ts';
-import { holdingsOf } from '../worktrees/unsaved.ts';
+import { uncommittedIn } from '../worktrees/unsaved.ts';
 import { grepBack } from './grep-back.ts';
-import { type History, sharedTreeHistories } from './history.ts';
 
 /** An agent's branch, read against its base. */
 export interface Branch {
@@ -28,12 +35,18 @@ export interface Evidence {
   repo: Repo;
   /** Every file that changed there, merged work included. */
   histories: History[];
+  losses: FoundLoss[];
+  commits: MixedCommit[];
+  /** Files of which the ledger has no copy. */
+  unkept: { path: string; why: string }[];
+  /** No report may quote this file. */
+  isSecret(path: string): boolean;
   branches: Branch[];
-  sweeps: { agent: Member; results: Handover['grepBack'] }[];
+  sweeps: { agent: Member; results: GrepBack[] }[];
   gitConfig: string[];
 }
 
-async function readBranch(run: Run, agent: Member): Promise<Branch[]> {
+function readBranch(run: Run, agent: Member): Branch[] {
   const { root } = run.plan;
   const [tip, tree, dir] = [tipOf(run, agent), agent.turn.worktree, agent.worktree?.dir];
   if (!tip || !tree || !dir) return [];
@@ -53,22 +66,42 @@ async function readBranch(run: Run, agent: Member): Promise<Branch[]> {
     '--',
   ];
   const own = new Set(tip === tree.start ? [] : records(git(root, ownCommits)));
-  const uncommitted = new Set(statOf(`${dir}/.git`) ? (await holdingsOf(dir, tree.preparedAt ?? 0)).uncommitted : []);
+  const uncommitted = new Set(statOf(`${dir}/.git`) ? uncommittedIn(dir) : []);
   const paths = unique([...changedBetween(root, tree.start, tip).filter((path) => own.has(path)), ...uncommitted]);
-  const [before, after] = [readBlobs(root, tree.start, paths), readBlobs(root, tip, paths)];
+  const [before, after] = [tree.start, tip].map((commit) =>
+    readBlobs(
+      root,
+      paths.map((path) => `${commit}:${path}`),
+    ),
+  );
+  const writer = { ...OUTSIDE, agent: agent.id, candidates: [agent.id], proven: agent.id };
   const changes = paths.map((path, n) => {
-    const now = uncommitted.has(path) ? contentAt(`${dir}/${path}`) : (after[n] ?? null);
-    return { path, states: [{ content: () => before[n] ?? null }, { by: agent.id, content: () => now }] };
+    const { content, unkept } = uncommitted.has(path)
+      ? readDiskFile(`${dir}/${path}`)
+      : { content: after?.[n] ?? null, unkept: undefined };
+    return { path, states: [stateOf(before?.[n] ?? null), { ...stateOf(content, writer), unkept }], reads: [] };
   });
   return [{ agent, changes, merged, dropped: droppedFiles(run, agent) }];
 }
 
 export async function gatherEvidence(run: Run): Promise<Evidence> {
   const opening = openRepo(run.plan.root);
-  const histories = sharedTreeHistories(run, observeTree(run));
+  observeTree(run);
+  const chronicle = readChronicle(run.ledger);
+  const { histories, origin, entries } = chronicle;
+  const traceOf = tracesIn(chronicle, rolesIn(run));
+  // The manifest is edited during a run, and the run writes briefs.
+  const losses = histories
+    .filter(({ path }) => !run.plan.paperwork.includes(path))
+    .flatMap((history) => traceOf(history).losses);
+  const changed = new Set(histories.map(({ path }) => path));
+  // A large file that has not changed has lost nothing.
+  const unkept = entries
+    .filter(isVersion)
+    .flatMap(({ path, unkept: why }) => (why && (why !== TOO_LARGE || changed.has(path)) ? { path, why } : []));
+  const ignored = once(() => ignoredFiles(run.ledger, origin, [...changed]));
   const repo = await opening;
-  const branches: Branch[] = [];
-  for (const agent of [...run.agents, ...run.retired]) branches.push(...(await readBranch(run, agent)));
+  const branches = [...run.agents, ...run.retired].flatMap((agent) => readBranch(run, agent));
   // A sweep merges cleanly with a branch that brings the old text back, so merged ones are checked where they landed.
   const sweeps = run.agents
     .filter(({ sweeps: own, turn }) => own.length && turn.state === 'done')
@@ -76,5 +109,16 @@ export async function gatherEvidence(run: Run): Promise<Evidence> {
       const apart = branches.some((branch) => branch.agent === agent && !branch.merged);
       return { agent, results: apart ? (agent.turn.handover?.grepBack ?? []) : grepBack(agent, repo) };
     });
-  return { run, repo, histories, branches, sweeps, gitConfig: sharedConfig(run.plan.root) };
+  return {
+    run,
+    repo,
+    histories,
+    losses,
+    commits: mixedCommits(chronicle, traceOf),
+    unkept: uniqueBy(unkept, ({ path }) => path),
+    isSecret: (path) => ignored().has(path) || /^\.env\b/.test(nameOf(path)),
+    branches,
+    sweeps,
+    gitConfig: sharedSettings(run.plan.root),
+  };
 }

@@ -1,24 +1,50 @@
+import { lstatSync, readFileSync } from 'node:fs';
 import { expand, isFileGlob } from '../claims/glob.ts';
-import { sortedUnique } from '../core/collections.ts';
+import { once, sortedUnique } from '../core/collections.ts';
 import { hasOldText } from '../core/leftovers.ts';
+import { isBinary } from '../ledger/lines.ts';
+import { git, readBlobs, records } from '../repo/git.ts';
 import type { Repo } from '../repo/repo.ts';
 import type { FrozenAgent } from '../state/frozen.ts';
-import { contentAt } from '../state/snapshots.ts';
-import type { Handover } from '../state/turns.ts';
+import type { GrepBack } from '../state/turns.ts';
+
+/** The files that a sparse checkout leaves out of the working tree. */
+const sparseFiles = (root: string): Set<string> =>
+  new Set(records(git(root, ['ls-files', '-z', '-t'])).flatMap((entry) => (entry[0] === 'S' ? entry.slice(2) : [])));
+
+/** Null if there is no plain file; undefined if it cannot be read. */
+function bytesAt(file: string): Buffer | null | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file) : null;
+  } catch {
+    return undefined;
+  }
+}
 
 /** For each of an agent's sweeps, the claimed files that still have the old text, and how many have the new. */
-export function grepBack({ sweeps }: FrozenAgent, repo: Repo): Handover['grepBack'] {
+export function grepBack({ sweeps }: FrozenAgent, repo: Repo): GrepBack[] {
+  const sparse = once(() => sparseFiles(repo.root));
   return sweeps.map(({ find, replace, claims }) => {
-    const result = { find, left: [] as string[], replaced: 0 };
+    const result: Required<GrepBack> = { find, left: [], hidden: [], unread: [], replaced: 0 };
+    function search(path: string, content: Buffer | null | undefined): boolean {
+      const text = content && !isBinary(content) ? content.toString() : '';
+      if (replace && text.includes(replace)) result.replaced += 1;
+      return hasOldText(text, find, replace) && result.left.push(path) > 0;
+    }
+    const absent: string[] = [];
     for (const path of sortedUnique(
       claims.flatMap((set) => (isFileGlob(set.glob) ? set.glob.base : expand(set, repo))),
     )) {
-      const content = contentAt(`${repo.root}/${path}`);
-      // As git does, take a NUL near the start to mean a binary file.
-      const text = content && !content.subarray(0, 8000).includes(0) ? content.toString() : '';
-      if (hasOldText(text, find, replace)) result.left.push(path);
-      if (replace && text.includes(replace)) result.replaced += 1;
+      const content = bytesAt(`${repo.root}/${path}`);
+      if (content === undefined) result.unread.push(path);
+      else if (content) search(path, content);
+      else if (sparse().has(path)) absent.push(path);
     }
+    const staged = readBlobs(
+      repo.root,
+      absent.map((path) => `:0:${path}`),
+    );
+    result.hidden = absent.filter((path, n) => search(path, staged[n]));
     return result;
   });
 }

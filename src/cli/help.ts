@@ -75,6 +75,7 @@ ${READING}
   join <id>           Say which agent you are
   grant <id> <path…>  Widen a claim, if that collides with nobody
   show <id> <path>    Print a file as it was when that agent's turn began
+                        --restore writes that over the file instead
   done <id>           End an agent's turn
                         --changed <path…>, --note <text>; for the dispatcher --force, --failed
   reopen <id>         Hand the claim back

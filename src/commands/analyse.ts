@@ -168,6 +168,7 @@ export function analyse(text: string, { view, cwd = view.root, rows = [] }: Sett
         case 'Command':
           return walkCommand(node, shell, stdin);
         case 'Statement':
+          if (node.background) effects.push({ kind: 'background', command: '&', cwd: shell.cwd });
           return walk(node.command, node.background ? subshell(shell) : shell, stdin);
         case 'Pipeline':
           if (node.commands.length === 1) return all(node.commands);

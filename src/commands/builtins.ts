@@ -3,7 +3,18 @@ import { fd, find, xargs } from './find.ts';
 import { scriptWrites } from './inline-scripts.ts';
 import { flagValues, hasFlag, parseOptions, wordsOf } from './options.ts';
 import { runScriptsByName } from './package-scripts.ts';
-import { type Arg, absolute, type Call, type Shell, spell, subshell, targetOf, UNKNOWN, unknown } from './shell.ts';
+import {
+  type Arg,
+  absolute,
+  type Call,
+  opaque,
+  type Shell,
+  spell,
+  subshell,
+  targetOf,
+  UNKNOWN,
+  unknown,
+} from './shell.ts';
 
 type Builtin = (call: Call, shell: Shell, byTable: (call: Call, shell: Shell) => Arg[]) => Arg[];
 
@@ -34,7 +45,7 @@ const sh: Builtin = (call, shell) => {
   // A script file is an unknown program.
   if (!hasFlag(options, '-c'))
     return options.operands.length && !hasFlag(options, '-s')
-      ? unknown()
+      ? opaque(call, shell)
       : shell.run(asScript(call.stdin, '\n'), inner);
   const [script, ...parameters] = options.operands;
   for (const [n, parameter] of parameters.entries()) inner.variables.set(String(n), [parameter]);

@@ -35,6 +35,8 @@ export type Effect = Cause &
     | { kind: 'read'; path: string; piped?: boolean }
     | { kind: 'resource'; name: string }
     | { kind: 'lint-briefs'; args: string[] }
+    // A program that may write anything, and a command that goes on after the shell has returned.
+    | { kind: 'opaque' | 'background' }
     | { kind: 'unparsed' }
   );
 

@@ -11,6 +11,7 @@ import {
   absolute,
   type Call,
   kindOf,
+  opaque,
   repoPath,
   type Shell,
   sourceOf,
@@ -47,7 +48,7 @@ export function execute(call: Call, shell: Shell): Arg[] {
 function byTable(call: Call, shell: Shell): Arg[] {
   const program = programName(call.args[0]?.text ?? '');
   const match = matchRow(shell.table(program), call, shell);
-  if (!match) return unknown();
+  if (!match) return opaque(call, shell);
   const { row, options, cwd } = match;
   if (row.does !== 'wrap' && hasFlag(options, '--help --version')) return unknown();
 
@@ -58,6 +59,8 @@ function byTable(call: Call, shell: Shell): Arg[] {
   )?.[1];
   for (const reach of row.reaches ?? [])
     shell.effects.push({ kind: 'reach', reach, ...cause, cwd: environment ?? cwd });
+  // These run the project's own scripts and hooks.
+  if (row.does ? row.reaches?.length : program !== 'git' || row.reaches?.includes('commit')) opaque(call, shell);
   if (row.uses) shell.effects.push({ kind: 'resource', name: row.uses, ...cause });
 
   const place = { cwd, view: shell.view };
@@ -110,6 +113,7 @@ function byTable(call: Call, shell: Shell): Arg[] {
       return unknown();
     }
     case 'add-package':
+      opaque(call, shell);
       return write('edit', packageFiles(wordsOf(row.otherwise), place));
     case 'list':
     case 'list-changes':

@@ -43,7 +43,7 @@ export function commandsInText(text: string, table: CommandTable): { written: st
   const isCommand = (span: string, lead: string): boolean => {
     const [first = '', second] = span.replace(/^(?:\w+=\S*\s+)+/, '').split(/\s+/, 2);
     const program = programName(first);
-    const known = Object.hasOwn(BUILTINS, program) || table(program).length > 0;
+    const known = Object.hasOwn(BUILTINS, program) || table(program).some(({ does }) => does !== 'nothing');
     return known && (second ? !/^[=(:{]/.test(second) : /\brun(?:ning)?\s*$/i.test(lead) && !first.includes('.'));
   };
 

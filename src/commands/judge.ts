@@ -93,7 +93,7 @@ function advise(template: string, scope: Scope, only?: string[]): string {
     return scope.worktree ? template.replace(/,? or [^,.]*`isolation: worktree`/, '') : template;
   const own = (scope.examples ?? scope.claims)
     .slice(0, 20)
-    .flatMap((set) => filesReached({ sets: [set], base: set.glob.base, outside: false }, scope.view))
+    .flatMap((set) => filesReached({ sets: [set] }, scope.view))
     .filter((file) => !only || only.some((extension) => file.endsWith(`.${extension}`)))
     .slice(0, MOST_EXAMPLES + 1)
     .map((file) => shellWord(file.startsWith('-') ? `./${file}` : file));

@@ -2,7 +2,7 @@ import { matches, toGlob } from '../claims/glob.ts';
 import { ancestors, child, dirOf, nameOf } from '../core/paths.ts';
 import type { Match } from './match-row.ts';
 import { flagValues, hasFlag } from './options.ts';
-import { type Arg, type Call, repoPath, type Shell, subshell, unknown } from './shell.ts';
+import { type Arg, type Call, opaque, repoPath, type Shell, subshell, unknown } from './shell.ts';
 
 interface Package {
   dir: string;
@@ -65,7 +65,7 @@ export function runPackageScript(manager: string, call: Call, { row, options, op
     row.paths === 'none' && subcommand
       ? [subcommand, ...operands]
       : operands.slice(workspace.length).filter(({ text }, n) => n > 0 || text !== 'run');
-  if (!name) return unknown();
+  if (!name) return opaque(call, shell);
   // npm keeps the flags before `--` for itself; the others pass everything on.
   const forwarded =
     manager === 'npm' ? rest : call.args.slice(call.args.indexOf(name) + 1).filter(({ text }) => text !== '--');
@@ -75,7 +75,9 @@ export function runPackageScript(manager: string, call: Call, { row, options, op
   const packages = everywhere ? workspacePackages(filters, shell) : nearestPackage(shell);
   const script = /^(?:t|tst)$/.test(name.text) ? 'test' : name.text;
   for (const found of packages) runScript(found, script, forwarded, shell, !hasFlag(options, '--ignore-scripts'));
-  if (manager === 'npm' || packages.some(({ scripts }) => script in scripts)) return unknown();
+  if (packages.some(({ scripts }) => script in scripts)) return unknown();
+  if (manager === 'npm' || !packages.length) opaque(call, shell);
+  if (manager === 'npm') return unknown();
 
   // With no such script, these managers run the program of that name.
   const prefix = `${call.prefix}${manager} `;

@@ -57,6 +57,12 @@ export interface Call {
 
 export const unknown = (): Arg[] => [{ text: UNKNOWN }];
 
+/** Notes that nothing bounds what a call writes. */
+export function opaque({ args }: Call, { effects, cwd }: Shell): Arg[] {
+  effects.push({ kind: 'opaque', command: spell(args), cwd });
+  return unknown();
+}
+
 export const subshell = (shell: Shell, cwd = shell.cwd): Shell => ({
   ...shell,
   cwd,

@@ -35,7 +35,7 @@ export function reachedBy(target: Target, view: RepoView): Reached {
 }
 
 /** The files that a target names, or matches now. */
-export const filesReached = ({ sets }: Reached, view: RepoView): string[] =>
+export const filesReached = ({ sets }: Pick<Reached, 'sets'>, view: RepoView): string[] =>
   sets.flatMap((set) => (isFileGlob(set.glob) ? [set.glob.base] : expand(set, view)));
 
 /** A path that the pattern could match. */

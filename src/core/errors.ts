@@ -27,6 +27,9 @@ const REASONS: Record<string, string> = {
   EEXIST: 'a file of that name is in the way',
 };
 
+/** Why a file operation failed, without the file's name. */
+export const describeCause = (error: unknown): string => REASONS[errorCode(error) ?? ''] ?? describeError(error);
+
 /** One line for a person, with no stack trace. */
 export function describeError(error: unknown): string {
   if (!(error instanceof Error)) return String(error);

@@ -33,6 +33,12 @@ const BARE_FILE =
 /** Whether a name that does not exist yet is a file, not a directory. */
 export const looksLikeFile = (path: string): boolean => /.\.[^.]+$/.test(nameOf(path)) || BARE_FILE.test(nameOf(path));
 
+/** What editors, `sed -i`, `patch`, merges and writes through a rename leave behind. */
+export const isLeftover = (path: string): boolean =>
+  /(?:\.(?:bak|orig|rej|tmp(?:\.\w+)*|sw[opx])|~|\.\w+(?:-e|'')|(?:^|\/)(?:sed[A-Za-z\d]{6}|nohup\.out|\.DS_Store))$/.test(
+    path,
+  );
+
 /** Where a run puts its worktrees: beside the repository, so that no test run collects them. */
 export const worktreesDir = (root: string): string => `${root}.worktrees`;
 

@@ -1,21 +1,25 @@
 import { anyHolds } from '../claims/glob.ts';
 import { type Effect, effectsOf } from '../commands/effects.ts';
 import { judge } from '../commands/judge.ts';
-import { groupBy } from '../core/collections.ts';
+import { commandTable, programName } from '../commands/table.ts';
+import { filesReached } from '../commands/written.ts';
+import { groupBy, unique } from '../core/collections.ts';
 import { everyHarness } from '../core/harnesses.ts';
 import { isAbsolute } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
 import { clip, list } from '../core/words.ts';
+import { enter } from '../ledger/entries.ts';
+import { DISPATCHER } from '../manifest/model.ts';
 import { liveView } from '../repo/live-view.ts';
 import type { RepoView } from '../repo/repo.ts';
-import { logActivity } from '../state/activity.ts';
+import { claimsIn } from '../state/recording.ts';
 import { atWork, memberNamed, type Run, record } from '../state/run.ts';
 import { type Caller, handOf, identifyCaller } from './caller.ts';
 import { changesAnything, effectsOfEvent, FILE_TOOL, isLifted } from './effects.ts';
 import type { ToolEvent } from './event.ts';
-import { erasingRestore, staleWrite, writesFromMemory } from './overwrites.ts';
+import { erasingRestore, staleWrite } from './overwrites.ts';
 import { explain } from './reasons.ts';
-import { type Call, fileWritten, ownersReached, recordAfter, recordBefore, recordReads } from './recording.ts';
+import { intentOf, recordAfter, recordBefore, recordRefusal, type ToolCall } from './recording.ts';
 import { scopeOf } from './scope.ts';
 import { judgeVerb } from './verbs.ts';
 
@@ -46,46 +50,55 @@ function secondWorktree(run: Run, { action }: ToolEvent): string | undefined {
   );
 }
 
+/** The reason for a refusal, given a way to show the command. */
+type Objection = (show: (command: string) => string) => string;
+
+const plainly = (reason: string | undefined): Objection | undefined => (reason ? () => reason : undefined);
+
 /** One command over several agents' files is wrong whoever runs it. */
-function acrossClaims(run: Run, effects: Effect[], view: RepoView): string | undefined {
+function acrossClaims(run: Run, effects: Effect[], view: RepoView): Objection | undefined {
   const writes = effectsOf(effects, 'write').filter(({ command }) => command !== FILE_TOOL);
+  const { ownersOf } = claimsIn(run);
   for (const [command, group] of groupBy(writes, (effect) => effect.command)) {
-    const owners = ownersReached(run, group, view);
+    const sets = group.flatMap((effect) => intentOf(effect, view)).flatMap(({ files }) => files);
+    const holders = filesReached({ sets }, view).map(ownersOf);
+    const owners = unique(holders.flatMap((ids) => (ids.length === 1 && ids[0] !== DISPATCHER ? ids : [])));
     if (owners.length > 1)
-      return `${code(clip(command))} changes the files of ${list(owners.map(code))}, who are at work at the same time. Run it on your own files alone.`;
+      return (show) =>
+        `${code(clip(show(command)))} changes the files of ${list(owners.map(code))}, who are at work at the same time. Run it on your own files alone.`;
   }
   return undefined;
 }
 
 /** Why the plan forbids a call, if it does. */
-function breach({ run, caller, event, effects }: Call, view: RepoView): string | undefined {
-  if (!effects.some(changesAnything)) return secondWorktree(run, event);
+function breach({ run, caller, event, effects }: ToolCall, view: RepoView): Objection | undefined {
+  if (!effects.some(changesAnything)) return plainly(secondWorktree(run, event));
   const free = (caller.role === 'dispatcher' || caller.role === 'unknown') && !atWork(run).length;
   const refusal = free ? undefined : judge(effects, scopeOf(run, caller, view));
-  if (refusal) return explain(run, caller, refusal);
+  if (refusal) return (show) => explain(run, caller, { ...refusal, command: show(refusal.command) });
   if (caller.role === 'unknown') return acrossClaims(run, effects, view);
   const restoring =
     caller.agent && !caller.agent.worktree ? erasingRestore(run, caller.agent, effects, view) : undefined;
-  return restoring ?? liftsTheGuard(caller, effects, view);
+  return plainly(restoring ?? liftsTheGuard(caller, effects, view));
 }
 
-/** Records the state before a call, and says whether the call would write over what its caller has not seen. */
-function prepare(call: Call): string | undefined {
-  if (call.caller.agent?.worktree) return undefined;
-  const historyOf = recordBefore(call);
-  const hand = handOf(call.caller);
-  const whole = effectsOf(call.effects, 'write')
-    .filter(writesFromMemory)
-    .flatMap((effect) => fileWritten(effect, call.view));
-  const stale = hand && whole.map((path) => staleWrite(hand, path, historyOf(path))).find(Boolean);
-  // What a call reads comes too late for what the same call writes.
-  if (!stale) recordReads(call);
-  return stale;
+/** Only a command's program is kept, with its subcommand if the table knows that. The rest may hold credentials. */
+function withoutArguments(command: string): string {
+  const words = command.replace(/^(?:\w+=\S*\s+)+/, '').split(/\s+/);
+  const program = /^[\w./-]*$/.test(words[0] ?? '') ? programName(words[0] ?? '') : '';
+  const known = commandTable([])(program).some((row) =>
+    row.run
+      .split(' ')[1]
+      ?.split('|')
+      .includes(words[1] ?? ''),
+  );
+  const kept = words.slice(0, known ? 2 : 1);
+  return command && `${[program, ...kept.slice(1)].join(' ')}${words.length > kept.length || !program ? ' …' : ''}`;
 }
 
 function note(run: Run, caller: Caller, type: 'refused' | 'unjudged', what: string): void {
   try {
-    logActivity(run, [{ type, agent: handOf(caller) ?? `(${caller.role})`, what: clip(what, 400), at: Date.now() }]);
+    enter(run.ledger, [{ type, agent: handOf(caller) ?? `(${caller.role})`, what: clip(what, 400), at: Date.now() }]);
   } catch {
     // The verdict stands even if it cannot be noted.
   }
@@ -95,8 +108,8 @@ function note(run: Run, caller: Caller, type: 'refused' | 'unjudged', what: stri
 export async function enforce(run: Run, event: ToolEvent, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   let caller = identifyCaller(run, event, env);
   let view = viewFor(run, caller);
-  const effects = await effectsOfEvent(event, view, run.plan.config.commands);
-  const call = (): Call => ({
+  const analyse = (): Promise<Effect[]> => effectsOfEvent(event, view, run.plan.config.commands);
+  const callWith = (effects: Effect[]): ToolCall => ({
     run,
     caller,
     event,
@@ -105,27 +118,30 @@ export async function enforce(run: Run, event: ToolEvent, env: NodeJS.ProcessEnv
   });
 
   if (event.phase !== 'before') {
-    if (caller.agent?.worktree) return undefined;
-    recordAfter(call());
-    if (event.phase === 'after') recordReads(call());
+    if (!caller.agent?.worktree) await recordAfter({ run, caller, event }, async () => callWith(await analyse()));
     return undefined;
   }
 
-  let reason: string | undefined;
+  const effects = await analyse();
+  let objection: Objection | undefined;
   for (const effect of effectsOf(effects, 'lint-briefs')) {
     const verdict = judgeVerb(run, caller, effect, event);
-    if (typeof verdict === 'string') reason ??= verdict;
+    if (typeof verdict === 'string') objection ??= plainly(verdict);
     else if (verdict !== caller) [caller, view] = [verdict, viewFor(run, verdict)];
   }
   if (caller.agent && !caller.agent.turn.seen) record(run, { type: 'seen', agent: caller.agent.id });
   // Lifted, the guard still records, so that the audit keeps its evidence.
   const lifted = isLifted(env);
-  reason = lifted ? undefined : (reason ?? breach(call(), view));
-  reason ??= prepare(call());
+  const call = callWith(effects);
+  objection = lifted ? undefined : (objection ?? breach(call, view));
+  if (!caller.agent?.worktree) {
+    if (objection) recordRefusal(call);
+    else objection = plainly(recordBefore(call, (opening) => (lifted ? undefined : staleWrite(run, opening))));
+  }
   if (lifted) return undefined;
 
   const [unparsed] = effectsOf(effects, 'unparsed');
-  if (reason) note(run, caller, 'refused', reason.split(/(?<=\.) (?=[A-Z`])/, 1)[0] as string);
-  else if (unparsed) note(run, caller, 'unjudged', `${code(clip(unparsed.command))}: ${unparsed.why}`);
-  return reason;
+  if (objection) note(run, caller, 'refused', objection(withoutArguments).split(/(?<=\.) (?=[A-Z`])/, 1)[0] as string);
+  else if (unparsed) note(run, caller, 'unjudged', `${code(withoutArguments(unparsed.command))} could not be parsed.`);
+  return objection?.(String);
 }

@@ -1,16 +1,21 @@
+import type { Replacement } from '../core/replacement.ts';
+
 /** What a tool is about to do, or has done. Paths are absolute. */
 export type Action =
   | { kind: 'read'; path: string; offset?: number; limit?: number }
-  | { kind: 'write'; files: { path: string; whole: boolean }[] }
-  | { kind: 'shell'; command: string; cwd: string }
+  | { kind: 'write'; files: { path: string; whole: boolean; replacements?: Replacement[]; content?: string }[] }
+  | { kind: 'shell'; command: string; cwd: string; background?: boolean }
   | { kind: 'spawn'; type?: string; ownWorktree: boolean }
-  | { kind: 'other' };
+  // A tool that may write anything, as an MCP server's can, and one that writes no file.
+  | { kind: 'unknown' | 'other' };
 
 /** One hook call, whichever harness made it. */
 export interface ToolEvent {
   phase: 'before' | 'after' | 'failed' | 'end' | 'other';
   cwd: string;
   session: string;
+  /** The harness's name for the call, if it has one. */
+  id?: string;
   /** A subagent's instance, and the name of its definition. */
   subagent?: string;
   agentType?: string;

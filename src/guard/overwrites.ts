@@ -1,36 +1,49 @@
 import { anyHolds } from '../claims/glob.ts';
 import { type Effect, type EffectOf, effectsOf } from '../commands/effects.ts';
 import { reachedBy } from '../commands/written.ts';
+import { unique } from '../core/collections.ts';
 import { code, shellWord } from '../core/quote.ts';
+import type { Call } from '../ledger/calls.ts';
+import { readDiskFile, sameContent } from '../ledger/disk.ts';
+import { type Entry, isVersion, lookUp, readEntries, type Version } from '../ledger/entries.ts';
+import { sameText } from '../ledger/history.ts';
+import { committedContent, readOrigin } from '../ledger/origin.ts';
 import type { RepoView } from '../repo/repo.ts';
-import { type Activity, authorOf, isVersion, latestVersions, readActivity } from '../state/activity.ts';
-import { baselineOf, committedContent } from '../state/baseline.ts';
+import { baselineOf } from '../state/baseline.ts';
 import type { Member, Run } from '../state/run.ts';
-import { contentAt, sameContent } from '../state/snapshots.ts';
-
 import { verb } from './reasons.ts';
+import { filesNamed } from './recording.ts';
 
-/** The whole content comes from the caller's memory, not from the file. */
-export const writesFromMemory = ({ action, source }: EffectOf<'write'>): boolean =>
-  action === 'overwrite' && source === 'caller';
+/** The agents who may have made a version: by their calls, or else as its owners. */
+function makersOf({ by, during, owners = [] }: Version): string[] {
+  const callers = by ? [by] : during;
+  return callers ? unique(callers.map(({ agent }) => agent)) : owners;
+}
 
-/** Why writing a file whole would erase what the caller has not seen, if it would. */
-export function staleWrite(hand: string, path: string, history: Activity[]): string | undefined {
-  const lastRead = history.findLastIndex((entry) => entry.type === 'read' && entry.by === hand);
-  const since = history.slice(lastRead + 1).filter(isVersion);
-  // A change that was first seen by someone else, and then claimed by the caller, is the caller's.
-  const isOwn = (n: number): boolean =>
-    since[n]?.by === hand || (since[n + 1]?.by === hand && `${since[n + 1]?.snapshot}` === `${since[n]?.snapshot}`);
-  const foreign = since.findLast(
-    (version, n) => !version.start && !isOwn(n) && (lastRead >= 0 || (authorOf(version) ?? hand) !== hand),
-  );
-  if (!foreign || !since.at(-1)?.snapshot) return undefined;
-  const other = authorOf(foreign);
+function staleFile(agent: string, path: string, entries: Entry[]): string | undefined {
+  const lastRead = entries.findLastIndex((entry) => entry.type === 'read' && entry.by === agent);
+  const since = entries.slice(lastRead + 1).filter(isVersion);
+  const foreign = since.findLast((version) => {
+    const makers = makersOf(version);
+    if (version.type === 'found' || version.unchanged) return false;
+    return lastRead < 0
+      ? makers.length && !makers.includes(agent)
+      : !makers.includes(agent) || !(version.by ?? version.during);
+  });
+  if (!foreign || !since.at(-1)?.mode) return undefined;
+  const other = foreign.by?.agent;
   const what =
     lastRead < 0
-      ? `was changed by ${code(other ?? '')} in this run, and you have not read it`
+      ? `was changed ${other ? `by ${code(other)} ` : ''}in this run, and you have not read it`
       : 'has changed since you last read it';
   return `${code(path)} ${what}, so writing it whole would erase that change. Read it again (${code(`cat ${shellWord(path)}`)}), then edit it.`;
+}
+
+/** Why a call that writes files whole from memory would erase what its caller has not seen, if it would. */
+export function staleWrite({ ledger }: Run, { agent, intents }: Call): string | undefined {
+  const paths = agent ? filesNamed(intents.filter(({ does }) => does === 'write')) : [];
+  const log = paths.length ? lookUp(ledger) : undefined;
+  return paths.map((path) => staleFile(agent, path, log?.about(path) ?? [])).find(Boolean);
 }
 
 const restores = ({ action, source }: EffectOf<'write'>): boolean =>
@@ -42,17 +55,23 @@ export function erasingRestore(run: Run, agent: Member, effects: Effect[], view:
     .filter(restores)
     .flatMap(({ target }) => (target ? reachedBy(target, view).sets : []));
   if (!sets.length) return undefined;
-  const activity = readActivity(run);
-  const baseline = baselineOf(run, agent, activity);
-  const atRisk = [...latestVersions(activity).values()]
-    .filter(({ path, start }) => (!start || run.plan.uncommitted.includes(path)) && anyHolds(sets, path))
-    .find(({ path }) => {
-      const committed = committedContent(run.plan, path, 'HEAD');
-      const lines = (content: Buffer | null): string | undefined =>
-        content?.toString('latin1').replaceAll('\r\n', '\n');
-      return lines(baseline(path)) !== lines(committed) && !sameContent(contentAt(`${view.root}/${path}`), committed);
+  const [origin, entries] = [readOrigin(run.ledger), readEntries(run.ledger)];
+  const baseline = baselineOf(run, agent, entries);
+  const path = unique([
+    ...origin.uncommitted,
+    ...entries.flatMap((entry) => (entry.type === 'version' ? entry.path : [])),
+  ])
+    .filter((one) => anyHolds(sets, one))
+    .find((one) => {
+      const committed = committedContent(run.ledger, origin, one, 'HEAD');
+      const [then, now] = [baseline(one), readDiskFile(`${view.root}/${one}`)];
+      return (
+        (then.unkept || !sameText(then.content, committed)) && (now.unkept || !sameContent(now.content, committed))
+      );
     });
-  if (!atRisk) return undefined;
-  const file = shellWord(atRisk.path);
-  return `${code(atRisk.path)} holds uncommitted work from before your turn, which restoring it from git would erase. To undo only your own edits: ${verb(run, `show ${agent.id} ${file} > ${file}`)}.`;
+  if (!path) return undefined;
+  const advice = baseline(path).unkept
+    ? 'No copy of that could be kept, so undo your own edits one by one.'
+    : `To undo only your own edits: ${verb(run, `show ${agent.id} ${shellWord(path)} --restore`)}.`;
+  return `${code(path)} holds uncommitted work from before your turn, which restoring it from git would erase. ${advice}`;
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { patchedPaths } from '../commands/patches.ts';
 import { ToolError } from '../core/errors.ts';
 import { forwardSlashes } from '../core/paths.ts';
+import type { Replacement } from '../core/replacement.ts';
 import { statOf } from '../repo/checkout.ts';
 import type { Action, Dialect, Payload, ToolEvent } from './event.ts';
 
@@ -12,7 +13,21 @@ const TOOLS = {
   write: ['write', 'write_file', 'create'],
   patch: ['apply_patch'],
   shell: ['bash', 'shell', 'powershell', 'monitor', 'run_shell_command'],
-  spawn: ['agent', 'task'],
+  spawn: ['agent', 'task', 'spawn_agent'],
+  harmless: [
+    ...['grep', 'glob', 'ls', 'list_directory', 'grep_search', 'search_file_content', 'read_many_files'],
+    ...['webfetch', 'websearch', 'web_fetch', 'web_search', 'google_web_search', 'toolsearch', 'skill'],
+    ...[
+      'todowrite',
+      'write_todos',
+      'update_plan',
+      'report_intent',
+      'askuserquestion',
+      'taskoutput',
+      'bashoutput',
+      'wait_agent',
+    ],
+  ],
 };
 
 const PHASES: Record<string, ToolEvent['phase']> = {
@@ -44,6 +59,18 @@ function inputOf({ tool_input, toolArgs }: Payload): Payload {
   return isObject(input) ? input : {};
 }
 
+/** The edits that a file tool states, if it states all of them. */
+function replacementsIn(input: Payload): Replacement[] | undefined {
+  const edits = (Array.isArray(input.edits) ? input.edits : [input]).filter(isObject).map((edit) => ({
+    old: edit.old_string ?? edit.old_str ?? edit.oldString,
+    new: edit.new_string ?? edit.new_str ?? edit.newString,
+    all: !!(edit.replace_all ?? edit.allow_multiple) || undefined,
+  }));
+  return edits.length && edits.every((edit) => typeof edit.old === 'string' && typeof edit.new === 'string')
+    ? (edits as Replacement[])
+    : undefined;
+}
+
 function actionOf(tool: string, input: Payload, cwd: string): Action {
   const absolute = (path: string): string => {
     const whole = forwardSlashes(resolve(cwd, forwardSlashes(path)));
@@ -64,10 +91,11 @@ function actionOf(tool: string, input: Payload, cwd: string): Action {
     };
   if (TOOLS.edit.includes(name) || TOOLS.write.includes(name)) {
     if (!path) throw new ToolError(`the payload of ${tool} names no file`);
-    return {
-      kind: 'write',
-      files: [{ path: absolute(path), whole: TOOLS.write.includes(name) && !('old_string' in input) }],
-    };
+    const whole = TOOLS.write.includes(name) && !('old_string' in input);
+    const text = whole
+      ? { content: [input.content, input.file_text].find((given) => typeof given === 'string') }
+      : { replacements: replacementsIn(input) };
+    return { kind: 'write', files: [{ path: absolute(path), whole, ...text }] };
   }
   if (TOOLS.patch.includes(name)) {
     const files = patchedPaths(`*** Begin Patch\n${command ?? ''}`);
@@ -79,11 +107,12 @@ function actionOf(tool: string, input: Payload, cwd: string): Action {
       kind: 'shell',
       command: text,
       cwd: absolute(field(input, 'working_directory', 'dir_path', 'workdir') ?? '.'),
+      background: name === 'monitor' || !!(input.run_in_background ?? input.is_background),
     };
   }
   if (TOOLS.spawn.includes(name))
     return { kind: 'spawn', type: field(input, 'subagent_type'), ownWorktree: input.isolation === 'worktree' };
-  return { kind: 'other' };
+  return { kind: !name || Object.values(TOOLS).flat().includes(name) ? 'other' : 'unknown' };
 }
 
 export function cwdOf(payload: Payload): string {
@@ -105,6 +134,7 @@ export function toEvent(payload: Payload, { knows }: Dialect): ToolEvent {
     phase: phaseOf(payload),
     cwd,
     session: field(payload, 'session_id', 'sessionId', 'conversation_id') ?? '',
+    id: field(payload, 'tool_use_id'),
     subagent: field(payload, 'agent_id', 'agentId'),
     agentType: field(payload, 'agent_type', 'agentType'),
     knows,

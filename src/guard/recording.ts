@@ -1,17 +1,21 @@
+// Tells the ledger of a call: what it is understood to do, and what to look at before and after it.
 import { anyHolds, isFileGlob } from '../claims/glob.ts';
-import { type Effect, type EffectOf, effectsOf } from '../commands/effects.ts';
-import { filesReached, reachedBy } from '../commands/written.ts';
+import { commandHead, type Effect, type EffectOf, effectsOf } from '../commands/effects.ts';
+import { engulfs, reachedBy } from '../commands/written.ts';
 import { unique } from '../core/collections.ts';
-import { isAbsolute, nameOf } from '../core/paths.ts';
+import { isAbsolute } from '../core/paths.ts';
+import { beginCall, type Call, endCall, forgetEarlierCalls, type Intent, mayWrite, openCall } from '../ledger/calls.ts';
+import { ANONYMOUS, enter } from '../ledger/entries.ts';
+import { observe } from '../ledger/observe.ts';
 import type { RepoView } from '../repo/repo.ts';
-import { type Activity, activityByPath, type Credit, isVersion, logActivity, readActivity } from '../state/activity.ts';
-import { byOwnership, type Crediting, observe, observeTree } from '../state/observe.ts';
+import { claimsIn } from '../state/recording.ts';
 import { claimsOf, type Run } from '../state/run.ts';
 import { type Caller, handOf } from './caller.ts';
+import { FILE_TOOL } from './effects.ts';
 import type { Action, ToolEvent } from './event.ts';
 
-/** A call, with what it does to the shared tree. */
-export interface Call {
+/** A tool call, with what it does to the shared tree. */
+export interface ToolCall {
   run: Run;
   caller: Caller;
   event: ToolEvent;
@@ -20,35 +24,91 @@ export interface Call {
   view: RepoView;
 }
 
-/** The one file of the shared tree that a write names, if it names one. */
-export function fileWritten({ target, action }: EffectOf<'write'>, view: RepoView): string[] {
-  const reached = target && action !== 'stage' ? reachedBy(target, view) : undefined;
-  return reached &&
-    !reached.outside &&
-    reached.sets.every(({ glob }) => isFileGlob(glob)) &&
-    !/^\.git(?:\/|$)/.test(reached.base)
-    ? [reached.base]
-    : [];
+const WHOLE_TREE = [{ glob: { base: '', rest: '**' }, except: [] }];
+
+function verbOf({ action, source, command }: EffectOf<'write'>): Intent['does'] | undefined {
+  if (action === 'stage') return undefined;
+  if (action === 'overwrite') return source === 'caller' ? 'write' : source === 'git' ? 'restore' : 'replace';
+  if (action !== 'edit') return action;
+  // These two take a file from another commit, whatever it holds now.
+  return command === FILE_TOOL
+    ? 'edit'
+    : /^git (?:checkout|restore)$/.test(commandHead(command))
+      ? 'replace'
+      : 'rewrite';
 }
 
-/** Snapshots named files. Ignored ones may hold secrets, so only those are kept that a claim has put on record. */
-function observeNamed({ run, view }: Call, paths: string[], credit: Crediting): (path: string) => Activity[] {
-  if (!paths.length) return () => [];
-  const known = activityByPath(run);
-  const histories = new Map(unique(paths).map((path) => [path, known(path)]));
-  const kept = [...histories].filter(([path, history]) => history.length || !view.ignored(path)).map(([path]) => path);
-  for (const version of observe(run, kept, (path) => histories.get(path)?.findLast(isVersion), credit))
-    histories.get(version.path)?.push(version);
-  return (path) => histories.get(path) ?? [];
+/** What a write does to the shared tree, if it reaches there. */
+export function intentOf(effect: EffectOf<'write'>, view: RepoView): Intent[] {
+  const [does, reached] = [verbOf(effect), effect.target && reachedBy(effect.target, view)];
+  if (!does || !reached || /^\.git(?:\/|$)/.test(reached.base)) return [];
+  if (reached.outside) return engulfs(reached, view.root) ? [{ files: WHOLE_TREE, does }] : [];
+  return [{ files: reached.sets, does }];
 }
 
-/** The agents at work in the shared tree whose files some writes reach. */
-export function ownersReached(run: Run, writes: EffectOf<'write'>[], view: RepoView): string[] {
-  const reached = writes
-    .flatMap(({ target, action }) => (target && action !== 'stage' ? reachedBy(target, view) : []))
-    .filter(({ outside }) => !outside);
-  const ownership = byOwnership(run);
-  return unique(reached.flatMap((one) => filesReached(one, view)).flatMap((path) => ownership({ path }).likely ?? []));
+/** The files that some intents name one by one. */
+export const filesNamed = (intents: Intent[]): string[] =>
+  unique(intents.flatMap(({ files }) => files.flatMap(({ glob }) => (isFileGlob(glob) ? glob.base : []))));
+
+/** The same before and after a call, with or without an id from the harness. */
+function idOf({ caller, event: { id, action } }: Pick<ToolCall, 'caller' | 'event'>): string {
+  const subject =
+    action.kind === 'shell' ? action.command : action.kind === 'write' ? action.files[0]?.path : action.kind;
+  const text = `${handOf(caller)} ${id} ${subject?.slice(0, 2000)}`;
+  const hash = (factor: number): string => {
+    let sum = 0;
+    for (let n = 0; n < text.length; n += 1) sum = Math.imul(sum ^ text.charCodeAt(n), factor) >>> 0;
+    return sum.toString(36);
+  };
+  return `${hash(16_777_619)}-${hash(2_654_435_761)}`;
+}
+
+function describe(toolCall: ToolCall): Call {
+  const { caller, event, effects, view } = toolCall;
+  const { action } = event;
+  const writes = effectsOf(effects, 'write');
+  const reaches = effectsOf(effects, 'reach').filter(({ cwd }) => !isAbsolute(view.real(cwd ?? '')));
+  const wide = reaches.flatMap(({ reach }): Intent[] =>
+    reach === 'discard'
+      ? [{ files: WHOLE_TREE, does: 'restore' }]
+      : reach === 'tree'
+        ? [{ files: WHOLE_TREE, does: 'check-out' }]
+        : [],
+  );
+  const intents = writes.flatMap((effect, n) => {
+    const { replacements, content } = (action.kind === 'write' && action.files[n]) || {};
+    return intentOf(effect, view).map((intent) => ({ ...intent, replacements, content }));
+  });
+  const opaque =
+    action.kind === 'unknown' ||
+    effects.some(({ kind }) => kind === 'opaque' || kind === 'unparsed') ||
+    writes.some(({ target, action: does }) => !target && does !== 'stage');
+  const background =
+    effects.some(({ kind }) => kind === 'background') || (action.kind === 'shell' && !!action.background);
+  const commits = effects.some(({ command }) => commandHead(command) === 'git commit');
+  return {
+    id: idOf(toolCall),
+    agent: handOf(caller) ?? ANONYMOUS,
+    began: Date.now(),
+    // A commit changes no file, though its hooks may.
+    intents: [...intents, ...(commits ? wide.filter(({ does }) => does === 'restore') : wide)],
+    opaque,
+    lingers: background && (opaque || intents.length > 0),
+    commits,
+  };
+}
+
+/** Returns the files that the call names and that are on record. */
+function look({ run }: Pick<ToolCall, 'run'>, call: Call, ending?: Call): Set<string> {
+  const everywhere =
+    call.opaque || call.commits || call.intents.some(({ files }) => files.some(({ glob }) => !isFileGlob(glob)));
+  return observe(run.ledger, {
+    paths: filesNamed(call.intents),
+    everywhere,
+    claims: claimsIn(run),
+    caller: call.agent,
+    ending,
+  });
 }
 
 /** A search shows a few lines, and leaves the reader's picture of the rest as old as it was. */
@@ -59,75 +119,66 @@ function readsAll(action: Action, text: () => string | undefined): boolean {
   return offset <= 1 && (limit === undefined || limit >= (text()?.trimEnd().split('\n').length ?? 0));
 }
 
-/** Notes which state of its own files the caller has seen. */
-export function recordReads(call: Call): void {
-  const { run, caller, effects, view } = call;
-  const by = handOf(caller);
-  const paths = effectsOf(effects, 'read')
+/** The files that a call shows its caller whole, of those that the caller may come to write. */
+function filesRead({ caller, event, effects, view }: ToolCall): string[] {
+  return effectsOf(effects, 'read')
     .filter(
       ({ command, path, piped }) =>
-        !piped && !SEARCH.test(command) && readsAll(call.event.action, () => view.read(view.real(path))),
+        !piped && !SEARCH.test(command) && readsAll(event.action, () => view.read(view.real(path))),
     )
     .map(({ path }) => view.real(path))
     .filter((path) => !isAbsolute(path) && view.kind(path) === 'file')
-    .filter((path) =>
-      caller.agent
-        ? anyHolds(claimsOf(caller.agent), path)
-        : run.agents.some((agent) => anyHolds(claimsOf(agent), path)) ||
-          anyHolds([...run.plan.dispatcher, ...run.plan.afterwards], path),
-    );
-  if (!by || !paths.length) return;
-  observeNamed(call, paths, byOwnership(run));
-  logActivity(
-    run,
+    .filter((path) => (caller.agent ? anyHolds(claimsOf(caller.agent), path) : caller.role === 'dispatcher'));
+}
+
+function recordReads(toolCall: ToolCall, paths: string[]): void {
+  const { run, caller } = toolCall;
+  const by = handOf(caller) as string;
+  if (paths.length) observe(run.ledger, { paths, recordedOnly: true, claims: claimsIn(run) });
+  enter(
+    run.ledger,
     paths.map((path) => ({ type: 'read', path, by })),
   );
 }
 
-/** Records what others did to the files that a call is about to write, so that the call is not credited with it. */
-export function recordBefore(call: Call): (path: string) => Activity[] {
-  const { run, caller, event, effects, view } = call;
-  const agent = handOf(caller);
-  if (agent && event.action.kind === 'shell') logActivity(run, [{ type: 'call', agent, at: Date.now() }]);
-  const paths = effectsOf(effects, 'write').flatMap((effect) => fileWritten(effect, view));
-  return observeNamed(call, paths, byOwnership(run));
+/** For a call that will not run. */
+export function recordRefusal({ run, caller }: ToolCall): void {
+  observe(run.ledger, { claims: claimsIn(run), caller: handOf(caller) ?? ANONYMOUS });
 }
 
-/** File times lag the clock by up to a tick. */
-const CLOCK_SLACK_MS = 10;
-
-/** Records what a call changed. A shell may have run anything, so after one the whole tree is looked at. */
-export function recordAfter(call: Call): void {
-  const { run, caller, event, effects, view } = call;
-  const hand = handOf(caller);
-  const writes = effectsOf(effects, 'write').filter(({ action }) => action !== 'stage');
-  const ownership = byOwnership(run);
-  const credit = (path: string, sure: boolean): Credit =>
-    sure && hand ? { by: hand } : { ...ownership({ path }), during: hand };
-
-  if (event.action.kind !== 'shell') {
-    const paths = writes.flatMap((effect) => fileWritten(effect, view));
-    observeNamed(call, paths, ({ path }) => credit(path, event.phase === 'after'));
-    return;
-  }
-  const { command } = event.action;
-  const activity = readActivity(run);
-  const began = activity.findLast((entry) => entry.type === 'call' && entry.agent === hand);
-  const since = began?.type === 'call' ? began.at - CLOCK_SLACK_MS : 0;
-  const targets = writes.flatMap(({ target }) => (target ? reachedBy(target, view).sets : []));
-  const wide = effectsOf(effects, 'reach').some(({ reach }) => reach === 'tree' || reach === 'discard');
-  const stashed = effectsOf(effects, 'reach').some((effect) => /^git\b.* stash\b/.test(effect.command)) || undefined;
-  const acrossOwners = !hand && (wide || ownersReached(run, writes, view).length > 1);
-  observeTree(
-    run,
-    ({ path, changedAt = Infinity, unsettled }) => {
-      const reached = anyHolds(targets, path) || (wide && !unsettled);
-      // Whoever made this call, it was not at work on its own files alone.
-      if (acrossOwners && reached) return {};
-      // Calls overlap, so an unknown program's write is its caller's only if the command names a file that nobody else has.
-      const plausible = command.includes(nameOf(path)) && (ownership({ path }).likely ?? hand) === hand;
-      return { ...credit(path, changedAt >= since && (reached || plausible)), stashed };
-    },
-    activity,
+/** Records what others have done, so that the call is not credited with it. Then opens the call, unless `objection` has one. */
+export function recordBefore(toolCall: ToolCall, objection: (call: Call) => string | undefined): string | undefined {
+  const { ledger } = toolCall.run;
+  const call = describe(toolCall);
+  if (mayWrite(call)) forgetEarlierCalls(ledger, call);
+  const recorded = look(toolCall, call);
+  // What a call reads comes too late for what the same call writes.
+  const reason = objection(call);
+  if (reason) return reason;
+  const reads = filesRead(toolCall);
+  recordReads(toolCall, reads);
+  // The text for an ignored file must not be kept, even while the call runs.
+  const intents = call.intents.filter(
+    (intent) => toolCall.event.action.kind !== 'write' || filesNamed([intent]).some((path) => recorded.has(path)),
   );
+  if (mayWrite(call) || reads.length) beginCall(ledger, { ...call, intents });
+  return undefined;
+}
+
+/** Records what a call changed. `analyse` is needed only if its start was not seen. */
+export async function recordAfter(
+  seen: Pick<ToolCall, 'run' | 'caller' | 'event'>,
+  analyse: () => Promise<ToolCall>,
+): Promise<void> {
+  const { run, event } = seen;
+  // The shell's directory may have changed since, so the first reading of a command is the right one.
+  const opened = openCall(run.ledger, idOf(seen));
+  const toolCall = opened ? undefined : await analyse();
+  const described = opened ?? describe(toolCall as ToolCall);
+  const failedTool = event.phase === 'failed' && event.action.kind === 'write';
+  const call = failedTool ? { ...described, intents: [] } : described;
+  look(seen, described, call);
+  endCall(run.ledger, call);
+  // A change between a read and this hook would pass for seen, so a read counts from its start where that is known.
+  if (toolCall && event.phase === 'after') recordReads(toolCall, filesRead(toolCall));
 }

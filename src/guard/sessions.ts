@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { append, readLog } from '../ledger/log.ts';
 import { statOf } from '../repo/checkout.ts';
-import { append, readLog } from '../state/log.ts';
 import { harnessProcess, isAlive, type ProcessId } from '../state/processes.ts';
 
 interface Entry {

@@ -48,9 +48,10 @@ export function judgeVerb(
   if (caller.role === 'dispatcher' || caller.role === 'unknown') return caller;
 
   const writes = (WRITING_COMMANDS.includes(command) && !args.includes('--check')) || args.includes('--fix');
-  if (command === 'run' ? ['status', 'show', ''].includes(name) : !writes) return caller;
+  const restores = name === 'show' && args.includes('--restore');
+  if (command === 'run' ? ['status', 'show', ''].includes(name) && !restores : !writes) return caller;
   if (caller.role !== 'agent') return joinFirst(run);
-  const own = command === 'run' && (name === 'grant' || name === 'done') && subject === caller.agent;
+  const own = command === 'run' && (name === 'grant' || name === 'done' || restores) && subject === caller.agent;
   if (own && !args.includes('--force') && !args.includes('--failed')) return caller;
   const { id: self } = caller.agent;
   const lead = caller.by === 'worktree' ? ' If you are the dispatcher, leave this worktree first.' : '';

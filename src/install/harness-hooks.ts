@@ -17,7 +17,8 @@ interface Harness {
   next: string;
 }
 
-const CLAUDE_WRITERS = 'Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit';
+const CLAUDE_WRITERS = 'Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*';
+const CODEX_WRITERS = 'Bash|apply_patch|mcp__.*';
 
 export const HARNESSES = {
   claude: {
@@ -25,14 +26,14 @@ export const HARNESSES = {
     events: {
       PreToolUse: `${CLAUDE_WRITERS}|Agent`,
       PostToolUse: `${CLAUDE_WRITERS}|Read`,
-      PostToolUseFailure: 'Bash|PowerShell',
+      PostToolUseFailure: CLAUDE_WRITERS,
     },
     watched: HARNESS_FILES.claude.agents,
     next: 'If Claude Code is running and had no .claude/agents folder, restart it, so that it will see new subagents.',
   },
   codex: {
     file: HARNESS_FILES.codex.settings[0],
-    events: { PreToolUse: 'Bash|apply_patch', PostToolUse: 'Bash|apply_patch' },
+    events: { PreToolUse: CODEX_WRITERS, PostToolUse: CODEX_WRITERS },
     next: 'Codex skips a new hook until you trust it: open /hooks there.',
   },
 } satisfies Record<string, Harness>;

@@ -54,6 +54,12 @@ export function checkoutsOf({ commonDir }: Checkout): string[] {
   return [commonDir, ...linked].filter((dotGit) => basename(dotGit) === '.git').map(dirname);
 }
 
+/** Whether a directory is a checkout of this very clone. A copy of a clone lists the original's worktrees as its own. */
+export function isWorktreeOf(commonDir: string, dir: string): boolean {
+  const checkout = findCheckout(dir);
+  return checkout?.root === dir && checkout.commonDir === commonDir;
+}
+
 export function requireCheckout(path: string): Checkout {
   const checkout = findCheckout(path);
   if (checkout) return checkout;

@@ -82,21 +82,39 @@ export const commitOf = (cwd: string, revision: string): string | undefined =>
   tryGit(cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`]).stdout.trim() ||
   undefined;
 
-/** Files that differ from HEAD, untracked ones too, whatever the user's status settings. */
-export const changedFiles = (cwd: string, ...options: string[]): string[] =>
-  records(git(cwd, ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', ...options])).map((entry) =>
-    entry.slice(3),
-  );
-
 /** Files that differ between two commits. */
 export const changedBetween = (cwd: string, from: string, to: string): string[] =>
   from === to ? [] : records(git(cwd, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]));
 
-/** Files of the working tree that may differ from a commit, or from no commit at all. */
-export function changedSince(cwd: string, commit: string | null): string[] {
-  const uncommitted = changedFiles(cwd, '--ignore-submodules');
-  return [...uncommitted, ...(commit ? changedBetween(cwd, commit, 'HEAD') : records(git(cwd, ['ls-files', '-z'])))];
+export interface Status {
+  /** Null before a first commit. */
+  head: string | null;
+  /** Undefined if HEAD is detached. */
+  branch?: string;
+  /** Tracked files that differ from HEAD, and untracked ones. */
+  changed: string[];
+  /** With `--ignored=matching`: ignored files, and directories with a final slash. */
+  ignored: string[];
 }
+
+/** The number of fields before the path, in each kind of line of `git status --porcelain=v2`. */
+const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1, '!': 1 };
+
+/** Where a working tree stands, whatever the user's status settings. */
+export function statusOf(cwd: string, ...options: string[]): Status {
+  const format = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--untracked-files=all', '--no-renames'];
+  const status: Status = { head: null, changed: [], ignored: [] };
+  for (const line of records(git(cwd, ['status', ...format, ...options]))) {
+    const fields = line.split(' ');
+    const [kind = '', key, value = ''] = fields;
+    if (kind !== '#') status[kind === '!' ? 'ignored' : 'changed'].push(fields.slice(FIELDS[kind]).join(' '));
+    else if (key === 'branch.oid' && value !== '(initial)') status.head = value;
+    else if (key === 'branch.head' && value !== '(detached)') status.branch = value;
+  }
+  return status;
+}
+
+export const changedFiles = (cwd: string): string[] => statusOf(cwd).changed;
 
 export const isAncestor = (cwd: string, commit: string, of: string): boolean =>
   commit === of || tryGit(cwd, ['merge-base', '--is-ancestor', commit, of]).status === 0;
@@ -108,18 +126,54 @@ export const currentBranch = (cwd: string): string | null =>
 /** The settings that every worktree of the clone shares, each as its key, a line end and its value. */
 export const sharedConfig = (cwd: string): string[] => records(git(cwd, ['config', '--local', '--list', '-z']));
 
-/** Many files of one commit in one process; null for those that it lacks. */
-export function readBlobs(cwd: string, commit: string | null | undefined, paths: readonly string[]): (Buffer | null)[] {
-  if (!commit || !paths.length) return paths.map(() => null);
+/** Many blobs in one process, each named as `git cat-file` takes it; null for those that are missing. */
+export function readBlobs(cwd: string, names: readonly string[]): (Buffer | null)[] {
+  if (!names.length) return [];
   // A name with a line end in it cannot be asked for this way, and reads as missing.
-  const input = paths.map((path) => `${commit}:${path.replaceAll('\n', '/../')}\n`).join('');
+  const input = names.map((name) => `${name.replaceAll('\n', '/../')}\n`).join('');
   const output = gitBytes(cwd, ['cat-file', '--batch'], input);
-  if (!output) throw new ToolError(`git cannot read commit ${commit}.`);
+  if (!output) throw new ToolError(`git cannot read ${names[0]}.`);
   let at = 0;
-  return paths.map(() => {
+  return names.map(() => {
     const end = output.indexOf('\n', at);
     const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)$/.exec(output.toString('latin1', at, end)) ?? [];
     at = end + 1 + (size ? Number(size) + 1 : 0);
     return type === 'blob' ? output.subarray(end + 1, at - 1) : null;
   });
 }
+
+export interface CommittedFile {
+  commit: string | null | undefined;
+  path: string;
+}
+
+/** A file of a commit as git would check it out; null if there is none. */
+export const checkedOut = (cwd: string, { commit, path }: CommittedFile): Buffer | null =>
+  (commit && gitBytes(cwd, ['cat-file', '--filters', `${commit}:${path}`])) || null;
+
+/** Many files as git would check them out, but for their line ends. */
+export function readCommitted(cwd: string, files: readonly CommittedFile[]): (Buffer | null)[] {
+  if (!files.length) return [];
+  const input = files.map(({ path }) => `${path}\0`).join('');
+  const answers = records(
+    git(cwd, ['check-attr', '-z', '--stdin', 'filter', 'ident', 'working-tree-encoding'], { input }),
+  );
+  // Each answer is a path, an attribute and its value. With --batch, git gives a filtered blob the wrong size.
+  const filtered = new Set(answers.filter((_, n) => n % 3 === 0 && !answers[n + 2]?.startsWith('uns')));
+  const blobs = readBlobs(
+    cwd,
+    files.map(({ commit, path }) => (commit ? `${commit}:${path}` : '-')),
+  );
+  return files.map((file, n) => (blobs[n] && filtered.has(file.path) && checkedOut(cwd, file)) || (blobs[n] ?? null));
+}
+
+/** Those of some paths that git ignores. */
+export const ignoredAmong = (cwd: string, paths: readonly string[]): string[] =>
+  paths.length
+    ? records(
+        git(cwd, ['check-ignore', '-z', '--stdin'], {
+          input: paths.map((path) => `./${path}\0`).join(''),
+          accept: [1, 128],
+        }),
+      ).map((path) => path.slice(2))
+    : [];

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { once } from '../core/collections.ts';
 import { below, isWithin, nameOf } from '../core/paths.ts';
 import { requireCheckout, statOf } from './checkout.ts';
-import { changedFiles, commitOf, git, records } from './git.ts';
+import { changedFiles, commitOf, git, ignoredAmong, records } from './git.ts';
 import type { History } from './repo.ts';
 
 /** Ignored files, with a wholly ignored directory as one entry that ends in a slash. */
@@ -14,8 +14,7 @@ const ignoredEntries = (root: string): string[] =>
 export function worktreeIncludes(root: string): string[] {
   if (!statOf(`${root}/.worktreeinclude`)) return [];
   const named = git(root, ['ls-files', '-z', '--others', '--ignored', '--exclude-from=.worktreeinclude']);
-  if (!named) return [];
-  return records(git(root, ['check-ignore', '-z', '--stdin'], { input: named, accept: [1] }));
+  return ignoredAmong(root, records(named));
 }
 
 /** The directory of every worktree of the clone, the main one first. */

@@ -11,7 +11,12 @@ export const AUDIT_RULES: readonly Pick<Rule, 'id' | 'severity' | 'summary'>[] =
   {
     id: 'lost-update',
     severity: 'error',
-    summary: 'An agent’s recorded change has gone back to what it was, by another hand.',
+    summary: 'Recorded work was reverted, deleted or overwritten, and nothing shows that it was meant.',
+  },
+  {
+    id: 'mixed-commit',
+    severity: 'error',
+    summary: 'A commit undid committed work, or took in a working agent’s lines.',
   },
   { id: 'removed-test', severity: 'warning', summary: 'A test case that the run started with is gone.' },
   { id: 'stray-file', severity: 'warning', summary: 'A file appeared that no claim calls for.' },

@@ -1,12 +1,12 @@
 import { groupBy, once } from '../core/collections.ts';
 import { code } from '../core/quote.ts';
 import { list } from '../core/words.ts';
+import { enter } from '../ledger/entries.ts';
 import { worktreeIncludes } from '../repo/history.ts';
 import type { Progress } from '../repo/shell.ts';
-import { logActivity } from '../state/activity.ts';
 import { unlessLocked, withLock } from '../state/lock.ts';
-import { observeTree } from '../state/observe.ts';
 import { dueAgents, orderOf } from '../state/order.ts';
+import { observeTree } from '../state/recording.ts';
 import { loadRun, type Member, type Run, record } from '../state/run.ts';
 import { isUnworked, unmergedTip } from '../worktrees/branches.ts';
 import { prepareWorktree } from '../worktrees/prepare.ts';
@@ -29,8 +29,8 @@ function predecessorsIn(run: Run): (agent: Member) => Member[] {
 export function beginTurns(run: Run, agents: Member[], observed = false): void {
   if (!agents.length) return;
   if (!observed) observeTree(run);
-  logActivity(
-    run,
+  enter(
+    run.ledger,
     agents.map(({ id }) => ({ type: 'turn', agent: id })),
   );
   record(run, ...agents.map(({ id }) => ({ type: 'ready' as const, agent: id })));

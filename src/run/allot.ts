@@ -3,7 +3,7 @@ import { wantsPort } from '../briefs/setting.ts';
 import { once } from '../core/collections.ts';
 import type { Plan } from '../plan/plan.ts';
 import { realPath } from '../repo/checkout.ts';
-import type { FrozenAgent, Origin } from '../state/frozen.ts';
+import type { Footing, FrozenAgent } from '../state/frozen.ts';
 import { placeFinder } from '../worktrees/names.ts';
 
 export type Allotted = Pick<FrozenAgent, 'env' | 'worktree'>;
@@ -23,7 +23,7 @@ function isFree(port: number): Promise<boolean> {
 /** Sets aside a place and resources for each agent. What an agent has been told already stays as it is. */
 export async function allot(
   plan: Plan,
-  origin: Origin,
+  footing: Footing,
   earlier: readonly FrozenAgent[],
 ): Promise<Map<string, Allotted>> {
   const known = new Map(earlier.map((agent) => [agent.id, agent]));
@@ -31,7 +31,7 @@ export async function allot(
   const taken = new Set([...named, ...earlier.map(({ env }) => env.PORT)]);
   const findPlace = once(() =>
     placeFinder(
-      origin.root,
+      footing.root,
       earlier.flatMap(({ worktree }) => worktree ?? []),
     ),
   );
@@ -49,7 +49,7 @@ export async function allot(
     const isolated = agent.isolation === 'worktree';
     const env: Record<string, string> = isolated || wantsPort(agent) ? { PORT: had.PORT ?? (await freePort()) } : {};
     if (isolated) {
-      env.TMPDIR = `${realPath(tmpdir())}/lint-briefs-${origin.id}/${agent.id}`;
+      env.TMPDIR = `${realPath(tmpdir())}/lint-briefs-${footing.id}/${agent.id}`;
       env.COMPOSE_PROJECT_NAME =
         had.COMPOSE_PROJECT_NAME ??
         `${
@@ -57,7 +57,7 @@ export async function allot(
             .toLowerCase()
             .replace(/[^a-z\d]+/g, '-')
             .replace(/^-|-$/g, '') || 'agent'
-        }-${origin.id}-${earlier.length + agent.index}`;
+        }-${footing.id}-${earlier.length + agent.index}`;
     }
     allotted.set(agent.id, { env, worktree: isolated ? (place ?? findPlace()(agent.id)) : undefined });
   }

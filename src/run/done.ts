@@ -1,3 +1,4 @@
+import { describeHidden } from '../audit/checks/reports.ts';
 import { grepBack } from '../audit/grep-back.ts';
 import { anyReaches } from '../claims/glob.ts';
 import { errorCode, ToolError } from '../core/errors.ts';
@@ -7,11 +8,11 @@ import { statOf } from '../repo/checkout.ts';
 import { changedFiles, commitOf } from '../repo/git.ts';
 import { openRepo } from '../repo/git-repo.ts';
 import { withLock } from '../state/lock.ts';
-import { observeTree } from '../state/observe.ts';
+import { observeTree } from '../state/recording.ts';
 import { claimsOf, loadRun, type Member, openRun, type Run, record, requireMember, treeOf } from '../state/run.ts';
 import type { Handover } from '../state/turns.ts';
 import { tipOf } from '../worktrees/branches.ts';
-import { holdingsOf } from '../worktrees/unsaved.ts';
+import { uncommittedIn } from '../worktrees/unsaved.ts';
 import { advance, describeAdvance } from './advance.ts';
 import { repositoryPath } from './paths.ts';
 import { type RunOptions, type RunResult, refused, silent, succeeded } from './result.ts';
@@ -27,18 +28,21 @@ export interface DoneOptions extends RunOptions {
 }
 
 /** What keeps an agent's turn from ending. */
-async function shortfalls(agent: Member, { grepBack: sweeps }: Handover): Promise<string[]> {
+function shortfalls(agent: Member, { grepBack: sweeps }: Handover): string[] {
   const { worktree, turn } = agent;
   if (turn.state === 'waiting' || turn.why) return ['its turn has not begun. The dispatcher can skip it with --force.'];
-  const { uncommitted = [] } =
-    worktree && statOf(worktree.dir) ? await holdingsOf(worktree.dir, turn.worktree?.preparedAt ?? 0) : {};
+  const uncommitted = worktree && statOf(`${worktree.dir}/.git`) ? uncommittedIn(worktree.dir) : [];
   return [
-    ...sweeps
-      .filter(({ left }) => left.length)
-      .map(
-        ({ find, left }) =>
-          `${code(clip(find))} is still in ${list(left.map(code), 10)}. Finish the sweep, or report why not.`,
-      ),
+    ...sweeps.flatMap(({ find, left, hidden, unread = [] }) => [
+      ...(left.length
+        ? [
+            `${code(clip(find))} is still in ${list(left.map(code), 10)}.${describeHidden(hidden)} Finish the sweep, or report why not.`,
+          ]
+        : []),
+      ...(unread.length
+        ? [`${list(unread.map(code), 10)} cannot be read, and may still hold ${code(clip(find))}. Report that.`]
+        : []),
+    ]),
     ...(uncommitted.length
       ? [`its worktree holds uncommitted changes to ${list(uncommitted.map(code), 10)}. Commit or remove them.`]
       : []),
@@ -77,7 +81,7 @@ async function endTurn(
   };
   // Recorded even if the turn goes on, so that the audit knows of the work.
   if (!agent.worktree) observeTree(run);
-  const problems = force || failed || agent.turn.state === 'done' ? [] : await shortfalls(agent, handover);
+  const problems = force || failed || agent.turn.state === 'done' ? [] : shortfalls(agent, handover);
   if (problems.length) return refused(...problems.map((problem) => `${code(agent.id)} is not done: ${problem}`));
 
   record(run, { type: failed ? 'failed' : 'done', agent: agent.id, handover });

@@ -1,38 +1,22 @@
-import { mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describeError } from '../core/errors.ts';
 import { isWithin, worktreesDir } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
 import { count, list } from '../core/words.ts';
-import { requireCheckout } from '../repo/checkout.ts';
+import { isWorktreeOf, requireCheckout } from '../repo/checkout.ts';
 import { tryGit } from '../repo/git.ts';
 import { listWorktrees } from '../repo/history.ts';
 import { unlessLocked } from '../state/lock.ts';
-import { observeTree } from '../state/observe.ts';
-import { endedDir, findRunDir, loadRun, type Run } from '../state/run.ts';
+import { observeTree } from '../state/recording.ts';
+import { findRunDir, loadRun, type Run, UnreadableRun } from '../state/run.ts';
 import { clearWorktrees, type Outcome, removeIfEmpty } from '../worktrees/remove.ts';
+import { archive, KEPT_DAYS } from './archive.ts';
 import { removeDefinitions } from './briefs.ts';
 import { type RunOptions, type RunResult, refused, succeeded } from './result.ts';
 
-const KEPT_DAYS = 14;
-
-function archive(dir: string): void {
-  const ended = endedDir(dirname(dirname(dir)));
-  const nameAt = (time: number): string => new Date(time).toISOString().replaceAll(':', '');
-  try {
-    mkdirSync(ended, { recursive: true });
-  } catch {
-    // A disk with no room for a directory can still rename one.
-    renameSync(dir, `${dir}-${nameAt(Date.now())}`);
-    return;
-  }
-  renameSync(dir, `${ended}/${nameAt(Date.now())}`);
-  for (const name of readdirSync(ended).filter((old) => old < nameAt(Date.now() - KEPT_DAYS * 86_400_000)))
-    rmSync(`${ended}/${name}`, { recursive: true, force: true });
-}
-
 async function tidy(run: Run): Promise<Outcome[]> {
-  if (run.agents.some(({ worktree, turn }) => !worktree && turn.state === 'ready')) observeTree(run);
+  observeTree(run);
   removeDefinitions(run.plan);
   const outcomes = await clearWorktrees(run);
   const scratchDirs = run.agents.flatMap(({ env }) => env.TMPDIR ?? []);
@@ -44,10 +28,10 @@ async function tidy(run: Run): Promise<Outcome[]> {
 
 /** Without the run's records nothing shows what is saved, so every worktree stays. */
 function keepAll(cwd: string): Outcome[] {
-  const { root } = requireCheckout(cwd);
+  const { root, commonDir } = requireCheckout(cwd);
   const all = listWorktrees(root);
   return all
-    .filter((dir) => all.some((other) => isWithin(worktreesDir(other), dir)))
+    .filter((dir) => isWorktreeOf(commonDir, dir) && all.some((other) => isWithin(worktreesDir(other), dir)))
     .map((dir) => {
       tryGit(root, ['worktree', 'unlock', dir]);
       return { kind: 'worktree', name: dir, kept: 'the run’s records cannot say what it holds' };
@@ -70,7 +54,9 @@ export async function endRun({ cwd = '.' }: RunOptions = {}): Promise<RunResult>
       return refused('Another command is merging or preparing a worktree. Wait for it or stop it, then end the run.');
     outcomes = tidied;
   } catch (error) {
-    lines.push(`Nothing was removed, because ${describeError(error).replace(/\. The run started.*/, '')}.`);
+    lines.push(
+      `Nothing was removed, because ${error instanceof UnreadableRun ? `the run cannot be read: ${describeError(error.cause)}` : describeError(error)}.`,
+    );
     outcomes = keepAll(dirname(commonDir));
   }
   archive(dir);

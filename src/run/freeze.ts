@@ -3,36 +3,31 @@ import { holds, isFileGlob, type PathSet } from '../claims/glob.ts';
 import { stashingHook } from '../commands/commit-hooks.ts';
 import { commandHead } from '../commands/effects.ts';
 import { ToolError } from '../core/errors.ts';
-import { child, fold } from '../core/paths.ts';
+import { fold } from '../core/paths.ts';
 import { locate } from '../core/source.ts';
 import { hasOwnDatabase } from '../manifest/model.ts';
 import { type Claim, isAlone, type Plan, type PlannedAgent } from '../plan/plan.ts';
-import { changedFiles, commitOf, currentBranch, sharedConfig } from '../repo/git.ts';
+import { commitOf, currentBranch } from '../repo/git.ts';
 import type { Repo } from '../repo/repo.ts';
-import { type FrozenAgent, type FrozenPlan, type Origin, STATE_VERSION } from '../state/frozen.ts';
+import { type Footing, type FrozenAgent, type FrozenPlan, STATE_VERSION } from '../state/frozen.ts';
+import { sharedSettings } from '../state/git-config.ts';
 import type { Allotted } from './allot.ts';
 
-/** Pins the state of the repository that a run starts from. */
-export function originOf(plan: Plan, { root, submodules }: Repo): Origin {
-  const checkouts = ['', ...submodules];
-  const heads = Object.fromEntries(checkouts.map((dir) => [dir, commitOf(child(root, dir), 'HEAD') ?? null]));
+/** Pins what a run starts from. `head` is the repository's commit. */
+export function footingOf(plan: Plan, root: string, head: string | null | undefined): Footing {
   const base = plan.manifest.base?.value;
   return {
     id: Math.random().toString(36).slice(2, 10),
     root,
     startedAt: Date.now(),
-    heads,
     branch: currentBranch(root),
-    base: (base ? commitOf(root, base) : heads['']) ?? null,
-    uncommitted: checkouts
-      .flatMap((dir) => changedFiles(child(root, dir), '--ignore-submodules').map((path) => child(dir, path)))
-      .filter((path) => !path.endsWith('/')),
-    gitConfig: sharedConfig(root),
+    base: (base ? commitOf(root, base) : head) ?? null,
+    gitConfig: sharedSettings(root),
   };
 }
 
 export interface Freezing {
-  origin: Origin;
+  footing: Footing;
   command: string;
   target: BriefTarget;
   allotted: Map<string, Allotted>;
@@ -45,9 +40,9 @@ export interface Freezing {
 export function freeze(
   plan: Plan,
   repo: Repo,
-  { origin, command, target, allotted, definitions, earlier }: Freezing,
+  { footing, command, target, allotted, definitions, earlier }: Freezing,
 ): FrozenPlan {
-  if (!origin.base && plan.agents.some(({ isolation }) => isolation === 'worktree')) {
+  if (!footing.base && plan.agents.some(({ isolation }) => isolation === 'worktree')) {
     throw new ToolError(
       'worktrees need a commit to start from, and the repository had none when the run started. Commit once, or use `isolation: shared`.',
     );
@@ -92,7 +87,7 @@ export function freeze(
 
   return {
     version: STATE_VERSION,
-    ...origin,
+    ...footing,
     manifest: plan.manifest.at.source.file,
     command,
     target,

@@ -5,11 +5,12 @@ import { isReportFile } from '../classify/classify.ts';
 import { ToolError } from '../core/errors.ts';
 import { code } from '../core/quote.ts';
 import { list } from '../core/words.ts';
+import { keep } from '../ledger/create.ts';
+import { enter } from '../ledger/entries.ts';
 import { openRepo } from '../repo/git-repo.ts';
-import { latestVersions, logActivity } from '../state/activity.ts';
 import { withLock } from '../state/lock.ts';
-import { observe, observeTree } from '../state/observe.ts';
 import { orderOf } from '../state/order.ts';
+import { observeTree } from '../state/recording.ts';
 import { claimsOf, loadRun, type Member, openRun, type Run, record, requireMember } from '../state/run.ts';
 import { unmergedTip } from '../worktrees/branches.ts';
 import { repositoryPath } from './paths.ts';
@@ -83,16 +84,13 @@ export async function grant(id: string, paths: string[], { cwd = '.' }: RunOptio
         : collision(run, agent, claims);
     if (why) return refused(`Not granted: ${why}. Leave it, and report what is needed to the dispatcher.`);
     if (!agent.worktree) {
-      const latest = latestVersions(observeTree(run));
-      const files = claims.flatMap((set) => (isFileGlob(set.glob) ? set.glob.base : expand(set, repo)));
-      observe(
-        run,
-        files.filter((path) => !latest.has(path)),
-        () => undefined,
-        () => ({ start: true }),
+      observeTree(run);
+      keep(
+        run.ledger,
+        claims.flatMap((set) => (isFileGlob(set.glob) ? set.glob.base : expand(set, repo))),
       );
     }
-    logActivity(run, [{ type: 'turn', agent: agent.id, gained: newTo(agent, claims) }]);
+    enter(run.ledger, [{ type: 'turn', agent: agent.id, gained: newTo(agent, claims) }]);
     record(run, { type: 'granted', agent: agent.id, claims });
     return succeeded(
       `${code(agent.id)} may now change ${list(

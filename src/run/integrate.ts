@@ -5,17 +5,16 @@ import { code } from '../core/quote.ts';
 import { list } from '../core/words.ts';
 import { changedBetween, commitOf, currentBranch, gitToTheEnd } from '../repo/git.ts';
 import type { Progress } from '../repo/shell.ts';
-import { latestVersions } from '../state/activity.ts';
 import { unlessLocked } from '../state/lock.ts';
-import { observe, observeTree } from '../state/observe.ts';
 import { orderOf } from '../state/order.ts';
+import { observeTree } from '../state/recording.ts';
 import { atWork, claimsOf, loadRun, type Member, openRun, type Run, record, requireMember } from '../state/run.ts';
 import { unmergedTip } from '../worktrees/branches.ts';
 import { discardWorktree } from '../worktrees/create.ts';
 import { FAST_FORWARD } from '../worktrees/prepare.ts';
 import { removeIfEmpty } from '../worktrees/remove.ts';
 import { enterScratch, leaveToPerson, mergeAndGate } from '../worktrees/scratch-merge.ts';
-import { holdingsOf } from '../worktrees/unsaved.ts';
+import { adopt, asOurs, holdingsOf } from '../worktrees/unsaved.ts';
 import { advance, describeAdvance } from './advance.ts';
 import { type RunOptions, type RunResult, refused, silent } from './result.ts';
 
@@ -30,19 +29,14 @@ async function fastForward(run: Run, agent: Member, from: string, to: string): P
   );
   if (busy)
     return `passes the gates, but would change files under ${code(busy.id)}. Integrate again when that agent has finished.`;
-  const latest = latestVersions(observeTree(run));
+  observeTree(run);
   const complaint = await gitToTheEnd(root, ['merge', ...FAST_FORWARD, to]);
   if (complaint !== undefined)
     return `passes the gates, but git will not bring it into ${root}:\n${complaint
       .replace(/^/gm, '    ')
       .replace(/ or stash them/, '')}`;
   record(run, { type: 'landed', agent: agent.id, on: from });
-  observe(
-    run,
-    paths,
-    (path) => latest.get(path),
-    () => ({ by: agent.id }),
-  );
+  observeTree(run, { paths, by: { agent: agent.id, how: 'merge' } });
   return undefined;
 }
 
@@ -62,14 +56,16 @@ async function mergeInTurn(run: Run, agents: Member[], progress: Progress): Prom
     const head = commitOf(root, 'HEAD') as string;
     const handedOver = agent.turn.merge?.stoppedAt;
     progress(`${agent.id}: merging ${agent.worktree?.branch}`);
-    const scratch = await enterScratch(run, agent, head, spare);
+    const scratch = enterScratch(run, agent, head, spare);
     if ('dir' in scratch && scratch.dir === spare) spare = undefined;
     let trouble = 'stopped' in scratch ? scratch.stopped : undefined;
     if ('dir' in scratch) {
       // Asked before the gates write anything: has the person left ignored files of their own there?
-      const theirs = handedOver && (await holdingsOf(scratch.dir, handedOver)).ignored.length;
-      trouble = mergeAndGate(run, agent, scratch.dir, [head, tip], progress);
+      const theirs = handedOver && holdingsOf(scratch.dir, root).ignored.length;
+      const merge = (): string | undefined => mergeAndGate(run, agent, scratch.dir, [head, tip], progress);
+      trouble = handedOver ? asOurs(scratch.dir, merge) : merge();
       trouble ??= await fastForward(run, agent, head, commitOf(scratch.dir, 'HEAD') as string);
+      if (trouble && !handedOver) adopt(scratch.dir);
       if (trouble) leaveToPerson(run, agent, scratch.dir);
       else if (!theirs) {
         dropSpare();

@@ -1,13 +1,8 @@
 import { assignments } from '../briefs/setting.ts';
 import { spellGlob } from '../claims/glob.ts';
-import { ToolError } from '../core/errors.ts';
 import { code } from '../core/quote.ts';
 import { list } from '../core/words.ts';
-import { readActivity } from '../state/activity.ts';
-import { baselineOf } from '../state/baseline.ts';
 import { claimsOf, openRun, record, requireMember, treeOf } from '../state/run.ts';
-import { isPlaceholder } from '../state/snapshots.ts';
-import { repositoryPath } from './paths.ts';
 import { type RunOptions, type RunResult, succeeded } from './result.ts';
 
 /** Tells an agent where it stands. It is the guard, seeing this call, that binds the caller to the id. */
@@ -29,15 +24,4 @@ export function join(id: string, { cwd = '.' }: RunOptions = {}): RunResult {
   }[state];
   const env = Object.keys(agent.env).length ? [`Yours alone: ${assignments(agent.env)}`] : [];
   return succeeded(`You are ${code(agent.id)}. ${standing}`, ...env, `Your brief is ${run.dir}/briefs/${agent.id}.md.`);
-}
-
-/** A file as it was when an agent's turn began. */
-export function showBaseline(id: string, typed: string, { cwd = '.' }: RunOptions = {}): Buffer {
-  const run = openRun(cwd, { orEnded: true });
-  const agent = requireMember(run, id);
-  const path = repositoryPath(run, typed, cwd);
-  const content = baselineOf(run, agent, readActivity(run))(path);
-  if (!content) throw new ToolError(`there was no file ${path} when the turn of ${agent.id} began.`);
-  if (isPlaceholder(content)) throw new ToolError(`${path} is too large to have been kept.`);
-  return content;
 }

@@ -1,8 +1,14 @@
-import { resolve } from 'node:path';
+import { lstatSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
 import { ToolError } from '../core/errors.ts';
 import { below, forwardSlashes, isWithin } from '../core/paths.ts';
 import { realPath, statOf } from '../repo/checkout.ts';
 import type { Run } from '../state/run.ts';
+
+const isLinkedFile = (path: string): boolean =>
+  !statOf(path)?.isDirectory() &&
+  !!statOf(dirname(path))?.isDirectory() &&
+  !!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
 
 /** A typed path as the repository knows it, whichever of the run's trees it was typed in. */
 export function repositoryPath(run: Run, typed: string, cwd: string): string {
@@ -14,7 +20,8 @@ export function repositoryPath(run: Run, typed: string, cwd: string): string {
   // Briefs give paths from the root, and an agent's shell may be anywhere below it.
   const meant =
     statOf(fromHere) || !statOf(resolve(tree, path.replace(/\/[^/]*$/, ''))) ? fromHere : resolve(tree, path);
-  const real = realPath(meant);
+  // A symlink is a file of its own to git.
+  const real = isLinkedFile(meant) ? `${realPath(dirname(meant))}/${basename(meant)}` : realPath(meant);
   const holder = trees.find((dir) => isWithin(dir, real));
   if (!holder) throw new ToolError(`${typed} is outside the repository.`);
   return below(holder, real) + (path.endsWith('/') && real !== holder ? '/' : '');

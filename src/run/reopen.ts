@@ -1,8 +1,8 @@
 import { code } from '../core/quote.ts';
-import { authorOf, isVersion } from '../state/activity.ts';
+import { isVersion, readEntries } from '../ledger/entries.ts';
 import { withLock } from '../state/lock.ts';
-import { observeTree } from '../state/observe.ts';
 import { orderOf } from '../state/order.ts';
+import { observeTree } from '../state/recording.ts';
 import { atWork, claimsOf, loadRun, type Member, openRun, type Run, record, requireMember } from '../state/run.ts';
 import { isUnworked, worktreeIsGone } from '../worktrees/branches.ts';
 import { advance, beginTurns, describeAdvance } from './advance.ts';
@@ -32,7 +32,12 @@ function handBack(run: Run, agent: Member): RunResult {
   const meets = (other: Member): string | undefined =>
     sharedPath(claimsOf(agent), [...claimsOf(other), ...other.reads]) ?? sharedPath(agent.reads, claimsOf(other));
   const rivals = atWork(run).filter((other) => !other.worktree && meets(other) !== undefined);
-  const authors = new Set(observeTree(run).filter(isVersion).map(authorOf));
+  observeTree(run);
+  const authors = new Set(
+    readEntries(run.ledger)
+      .filter(isVersion)
+      .flatMap(({ by, owners = [] }) => by?.agent ?? owners),
+  );
   const busy = rivals.find((other) => other.turn.seen || authors.has(other.id) || !order.before(id, other.id));
   if (busy) {
     return refused(

@@ -1,31 +1,32 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { BriefTarget } from '../briefs/setting.ts';
-import { unique } from '../core/collections.ts';
 import { errorCode, ToolError } from '../core/errors.ts';
 import { hasErrors } from '../core/finding.ts';
 import { dirOf } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
 import { count } from '../core/words.ts';
+import { beginLog, createLedger, keep } from '../ledger/create.ts';
+import { enter } from '../ledger/entries.ts';
+import { takeOrigin } from '../ledger/origin.ts';
 import { filesOf, type Plan } from '../plan/plan.ts';
 import { requireCheckout, statOf } from '../repo/checkout.ts';
 import type { Repo } from '../repo/repo.ts';
 import type { Progress } from '../repo/shell.ts';
-import { writeAtomically } from '../repo/write.ts';
+import { PRIVATE_DIR, PRIVATE_FILE, writeAtomically } from '../repo/write.ts';
 import { type LintResult, lint } from '../rules/lint.ts';
-import { latestVersions, logActivity } from '../state/activity.ts';
-import type { FrozenPlan } from '../state/frozen.ts';
+import type { Footing, FrozenPlan } from '../state/frozen.ts';
 import { withLock } from '../state/lock.ts';
-import { append } from '../state/log.ts';
-import { observe, observeTree } from '../state/observe.ts';
 import { waitsIn } from '../state/order.ts';
 import { identify, isAlive } from '../state/processes.ts';
+import { observeTree } from '../state/recording.ts';
 import { atWork, loadRun, RUN_DIR, type Run, record, wayOut, withPlan } from '../state/run.ts';
 import { worktreeIsGone } from '../worktrees/branches.ts';
 import { advance, describeAdvance } from './advance.ts';
 import { allot } from './allot.ts';
+import { pruneEnded } from './archive.ts';
 import { definitionFiles, writeRunBriefs } from './briefs.ts';
-import { freeze, originOf } from './freeze.ts';
+import { footingOf, freeze } from './freeze.ts';
 import { collision, newTo } from './grant.ts';
 import { type RunResult, silent } from './result.ts';
 
@@ -49,9 +50,9 @@ async function frozenFrom(
   plan: Plan,
   repo: Repo,
   { target, command = 'lint-briefs' }: StartOptions,
+  footing: Footing,
   earlier?: FrozenPlan,
 ): Promise<FrozenPlan> {
-  const origin = earlier ?? originOf(plan, repo);
   const known = earlier ? [...earlier.agents, ...earlier.retired] : [];
   const chosen = target ?? earlier?.target ?? 'markdown';
   const definitions = [
@@ -62,10 +63,10 @@ async function frozenFrom(
     ...(earlier?.paperwork ?? []),
   ];
   return freeze(plan, repo, {
-    origin,
+    footing,
     command,
     target: chosen,
-    allotted: await allot(plan, origin, known),
+    allotted: await allot(plan, footing, known),
     definitions,
     earlier: known,
   });
@@ -81,19 +82,16 @@ async function open(plan: Plan, repo: Repo, dir: string, options: StartOptions):
   }
   const draft = `${home}/draft-${process.pid}`;
   try {
-    const frozen = await frozenFrom(plan, repo, options);
-    mkdirSync(`${draft}/snapshots`, { recursive: true });
-    for (const log of ['turns', 'activity', 'locks'])
-      append(`${draft}/${log}.log`, [{ type: 'opened' }], { create: true });
-    const paths = unique([...claimedFiles(plan), ...frozen.uncommitted]);
+    const origin = takeOrigin(repo.root, repo.submodules);
+    const frozen = await frozenFrom(plan, repo, options, footingOf(plan, repo.root, origin.heads['']));
+    mkdirSync(home, { recursive: true });
+    pruneEnded(dirname(home));
+    mkdirSync(draft, { mode: PRIVATE_DIR });
+    for (const log of ['turns', 'locks']) beginLog(`${draft}/${log}.log`);
+    const paths = claimedFiles(plan);
     if (paths.length > MANY_FILES) options.progress?.(`Recording ${count(paths.length, 'file')}`);
-    observe(
-      { dir: draft, plan: frozen },
-      paths,
-      () => undefined,
-      () => ({ start: true }),
-    );
-    writeFileSync(`${draft}/plan.json`, JSON.stringify(frozen));
+    createLedger({ dir: draft, root: repo.root }, origin, paths, repo.files);
+    writeFileSync(`${draft}/plan.json`, JSON.stringify(frozen), { mode: PRIVATE_FILE });
     writeRunBriefs(plan, repo, frozen, draft);
     renameSync(draft, dir);
   } catch (error) {
@@ -127,22 +125,17 @@ async function takeIn(plan: Plan, repo: Repo, dir: string, options: StartOptions
   const same = file === manifest || (plan.manifest.sources.length > 1 && dirOf(file) === dirOf(manifest));
   if (!same || repo.root !== root)
     throw new ToolError(`a run of ${root}/${manifest} is open in this clone. ${wayOut(dir)}`);
-  const frozen = await frozenFrom(plan, repo, options, before.plan);
+  const frozen = await frozenFrom(plan, repo, options, before.plan, before.plan);
   const after = withPlan(dir, frozen);
   const problem = misfit(before, after);
   if (problem) throw new ToolError(`the run goes on with the plan that it had: ${problem}`);
 
-  const latest = latestVersions(observeTree(before));
-  observe(
-    before,
-    unique(claimedFiles(plan)).filter((path) => !latest.has(path)),
-    () => undefined,
-    () => ({ start: true }),
-  );
+  observeTree(before);
+  keep(before.ledger, claimedFiles(plan));
   writeRunBriefs(plan, repo, frozen, dir);
   const writesOf = new Map(frozen.agents.map(({ id, writes }) => [id, writes]));
-  logActivity(
-    before,
+  enter(
+    before.ledger,
     atWork(before).map((agent) => ({
       type: 'turn',
       agent: agent.id,

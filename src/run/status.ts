@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
+import { type Incident, readEntries } from '../ledger/entries.ts';
 import { statOf } from '../repo/checkout.ts';
-import { type Incident, readActivity } from '../state/activity.ts';
 import { waitsIn } from '../state/order.ts';
 import { loadRun, openRun, type Run, treeOf } from '../state/run.ts';
 import type { AgentState } from '../state/turns.ts';
@@ -42,7 +42,7 @@ const RETRY_MS = 2000;
 const states = ({ agents }: Run): string => agents.map(({ id, turn }) => `${id} ${turn.state}`).join();
 
 function describe({ run, blocked }: Omit<Advance, 'readied' | 'failed'>): RunStatus {
-  const activity = readActivity(run);
+  const activity = readEntries(run.ledger);
   const awaited = waitsIn(run);
   const incidents = (type: Incident['type']): RunStatus['refused'] =>
     activity.flatMap((entry) =>

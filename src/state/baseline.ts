@@ -1,36 +1,32 @@
 import { anyHolds } from '../claims/glob.ts';
-import { memoize } from '../core/collections.ts';
-import { below, child, isWithin } from '../core/paths.ts';
-import { gitBytes } from '../repo/git.ts';
-import { type Activity, latestVersions } from './activity.ts';
-import type { Origin } from './frozen.ts';
+import { groupBy, once } from '../core/collections.ts';
+import type { DiskFile } from '../ledger/disk.ts';
+import { type Entry, isVersion } from '../ledger/entries.ts';
+import { committedContent, readOrigin } from '../ledger/origin.ts';
+import { snapshotReader } from '../ledger/snapshots.ts';
 import type { Member, Run } from './run.ts';
-import { type Content, verifiedSnapshot } from './snapshots.ts';
-
-/** The repository or submodule that a path lies in. */
-export const checkoutHolding = ({ heads }: Origin, path: string): string =>
-  Object.keys(heads).reduce((deepest, dir) => (isWithin(dir, path) && dir.length > deepest.length ? dir : deepest), '');
-
-/** A file at a commit, as git would check it out. Without `commit`, at the one that the run started from. */
-export function committedContent(plan: Origin, path: string, commit?: string): Content {
-  const dir = checkoutHolding(plan, path);
-  const revision = commit ?? plan.heads[dir];
-  return (
-    (revision && gitBytes(child(plan.root, dir), ['cat-file', '--filters', `${revision}:${below(dir, path)}`])) || null
-  );
-}
 
 /** Returns a look-up of files as they were when an agent's turn began, or, for one that is waiting, as last seen. */
-export function baselineOf(run: Run, agent: Member, activity: Activity[]): (path: string) => Content {
+export function baselineOf({ ledger }: Run, agent: Member, entries: Entry[]): (path: string) => DiskFile {
+  const origin = once(() => readOrigin(ledger));
   const start = agent.turn.worktree?.start;
-  if (start) return (path) => committedContent(run.plan, path, start);
+  if (start) return (path) => ({ content: committedContent(ledger, origin(), path, start) });
+  const placed = entries.map((entry, position) => ({ entry, position }));
   const turns =
     agent.turn.state === 'waiting'
       ? []
-      : activity.flatMap((entry, at) => (entry.type === 'turn' && entry.agent === agent.id ? { ...entry, at } : []));
-  const versionsUpTo = memoize((at: number | undefined) => latestVersions(activity.slice(0, at)));
+      : placed.filter(({ entry }) => entry.type === 'turn' && entry.agent === agent.id);
+  const byPath = groupBy(placed, ({ entry }) => isVersion(entry) && entry.path);
   return (path) => {
-    const version = versionsUpTo(turns.findLast(({ gained }) => !gained || anyHolds(gained, path))?.at).get(path);
-    return version ? verifiedSnapshot(run.dir, version.snapshot) : committedContent(run.plan, path);
+    const turn = turns.findLast(
+      ({ entry }) => entry.type === 'turn' && (!entry.gained || anyHolds(entry.gained, path)),
+    );
+    const versions = (byPath.get(path) ?? []).flatMap(({ entry, position }) =>
+      isVersion(entry) && position < (turn?.position ?? Infinity) ? entry : [],
+    );
+    const last = versions.at(-1);
+    return last
+      ? { content: snapshotReader(ledger.dir, versions)(last.n), mode: last.mode, unkept: last.unkept }
+      : { content: committedContent(ledger, origin(), path) };
   };
 }

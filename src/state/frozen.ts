@@ -6,7 +6,7 @@ import type { Location } from '../core/source.ts';
 import type { Isolation } from '../manifest/model.ts';
 
 /** The version of everything below a run's directory. */
-export const STATE_VERSION = 1;
+export const STATE_VERSION = 2;
 
 export interface FrozenAgent {
   id: string;
@@ -33,23 +33,20 @@ export interface FrozenAgent {
 }
 
 /** What holds from the start of a run to its end, whatever becomes of the manifest. */
-export interface Origin {
+export interface Footing {
   id: string;
   root: string;
   startedAt: number;
-  /** The commit of the repository ('') and of each submodule; null before a first commit. */
-  heads: Record<string, string | null>;
   /** The branch that finished work goes to; null if HEAD was detached. */
   branch: string | null;
   /** Where worktrees start. */
   base: string | null;
-  /** Files that differed from HEAD. */
-  uncommitted: string[];
+  /** Without secrets. */
   gitConfig: string[];
 }
 
 /** A plan reduced to plain data, so that the guard needs no parser and no import graph. */
-export interface FrozenPlan extends Origin {
+export interface FrozenPlan extends Footing {
   version: number;
   manifest: string;
   /** The command that starts lint-briefs. */

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { ToolError } from '../core/errors.ts';
-import { append, readLog } from './log.ts';
+import { append, readLog } from '../ledger/log.ts';
 import { identify, isAlive, type ProcessId } from './processes.ts';
 
 interface Ticket {

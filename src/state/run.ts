@@ -4,9 +4,12 @@ import { describeError, ToolError } from '../core/errors.ts';
 import { nearest } from '../core/nearest.ts';
 import { dirOf, fold } from '../core/paths.ts';
 import { duration, list } from '../core/words.ts';
+import { forgetCalls } from '../ledger/calls.ts';
+import { enter, type Ledger } from '../ledger/entries.ts';
+import { append, readLog } from '../ledger/log.ts';
 import { findCheckout, requireCheckout, statOf } from '../repo/checkout.ts';
 import { type FrozenAgent, type FrozenPlan, STATE_VERSION } from './frozen.ts';
-import { append, readLog } from './log.ts';
+import { migrate } from './migrate.ts';
 import { applyEvent, newTurn, type Turn, type TurnEvent } from './turns.ts';
 
 /** Below the git common directory. While it exists, a run is open. */
@@ -20,6 +23,8 @@ export interface Member extends FrozenAgent {
 
 export interface Run {
   dir: string;
+  /** Of the shared tree. */
+  ledger: Ledger;
   plan: FrozenPlan;
   agents: Member[];
   retired: Member[];
@@ -45,8 +50,10 @@ function readPlan(dir: string): FrozenPlan {
     // Reported below, with the file's name.
   }
   if (!Array.isArray(plan?.agents)) throw new ToolError(`${dir}/plan.json is damaged`);
-  if (plan.version !== STATE_VERSION) throw new ToolError('it was started by a later release of lint-briefs');
+  if (!(plan.version <= STATE_VERSION)) throw new ToolError('it was started by a later release of lint-briefs');
   if (!statOf(plan.root)) throw new ToolError(`its checkout, ${plan.root}, has been moved or removed`);
+  if (findCheckout(plan.root)?.commonDir !== dir.slice(0, dir.lastIndexOf('/lint-briefs/')))
+    throw new ToolError(`it came with a copy of ${plan.root}, and belongs there`);
   return plan;
 }
 
@@ -58,7 +65,7 @@ export function wayOut(dir: string): string {
 
 export class UnreadableRun extends ToolError {
   constructor(dir: string, cause: unknown) {
-    super(`the run cannot be read: ${describeError(cause)}. ${wayOut(dir)}`);
+    super(`the run cannot be read: ${describeError(cause)}. ${wayOut(dir)}`, { cause });
   }
 }
 
@@ -77,14 +84,15 @@ function applyEvents(run: Run, events: TurnEvent[]): Run {
 export function withPlan(dir: string, plan: FrozenPlan): Run {
   const member = (agent: FrozenAgent): Member => ({ ...agent, turn: newTurn() });
   return applyEvents(
-    { dir, plan, agents: plan.agents.map(member), retired: plan.retired.map(member) },
+    { dir, ledger: { dir, root: plan.root }, plan, agents: plan.agents.map(member), retired: plan.retired.map(member) },
     readLog(`${dir}/turns.log`),
   );
 }
 
 export function loadRun(dir: string): Run {
   try {
-    return withPlan(dir, readPlan(dir));
+    const run = withPlan(dir, readPlan(dir));
+    return run.plan.version === STATE_VERSION ? run : withPlan(dir, migrate(run));
   } catch (error) {
     throw new UnreadableRun(dir, error);
   }
@@ -102,6 +110,12 @@ export function openRun(cwd: string, { orEnded = false } = {}): Run {
 
 /** Appends to the log, and brings this copy of the run up to date with that. */
 export function record(run: Run, ...events: TurnEvent[]): void {
+  const leaving = events.filter(({ type }) => type === 'done' || type === 'failed' || type === 'waiting');
+  enter(
+    run.ledger,
+    leaving.map(({ agent, type }) => ({ type: 'left', agent, failed: type === 'failed' || undefined })),
+  );
+  if (leaving.length) forgetCalls(run.ledger, (call) => leaving.some(({ agent }) => agent === call.agent));
   append(`${run.dir}/turns.log`, events);
   applyEvents(run, events);
 }

@@ -2,12 +2,22 @@ import type { PathSet } from '../claims/glob.ts';
 
 export type AgentState = 'waiting' | 'ready' | 'done' | 'failed';
 
+/** How a sweep's claimed files stand. */
+export interface GrepBack {
+  find: string;
+  /** Those that have the old text; `hidden` are the ones among them that a sparse checkout leaves out. */
+  left: string[];
+  hidden?: string[];
+  unread?: string[];
+  replaced: number;
+}
+
 /** What an agent handed in. */
 export interface Handover {
   /** Undefined if it gave no list. */
   changed?: string[];
   note?: string;
-  grepBack: { find: string; left: string[]; replaced: number }[];
+  grepBack: GrepBack[];
   /** In a run with worktrees: the commit that its tree was at, and its files that differed from that. */
   commit?: string;
   uncommitted?: string[];
@@ -28,7 +38,6 @@ export type TurnEvent = { agent: string } & (
   | { type: 'granted'; claims: PathSet[] }
   | { type: 'done' | 'failed'; handover?: Handover; why?: string }
   | { type: 'making' | 'moved'; start: string }
-  | { type: 'prepared' | 'removing'; at: number }
   | { type: 'configured'; entries: string[] }
   | { type: 'landed'; on: string }
   | { type: 'merging'; merge: Merge | null }
@@ -50,7 +59,7 @@ export interface Turn {
   /** Why its worktree could not be prepared. */
   why?: string;
   /** `unfit`: the last attempt to prepare it failed. */
-  worktree?: { start: string; made: boolean; unfit?: boolean; preparedAt?: number; removingAt?: number };
+  worktree?: { start: string; made: boolean; unfit?: boolean };
   merge?: Merge;
   /** Where the target was when its branch first went in. */
   landedOn?: string;
@@ -97,10 +106,6 @@ export function applyEvent(turn: Turn, event: TurnEvent): void {
       break;
     case 'made':
       if (turn.worktree) turn.worktree.made = true;
-      break;
-    case 'prepared':
-    case 'removing':
-      if (turn.worktree) turn.worktree[`${event.type}At`] = event.at;
       break;
     case 'configured':
       turn.configured = [...(turn.configured ?? []), ...event.entries];

@@ -1,9 +1,10 @@
 import { constants, copyFileSync, lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { ToolError } from '../core/errors.ts';
 import { isWithin } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
 import { clip } from '../core/words.ts';
-import { realPath, statOf } from '../repo/checkout.ts';
+import { findCheckout, isWorktreeOf, realPath, requireCheckout, statOf } from '../repo/checkout.ts';
 import { git, tryGit } from '../repo/git.ts';
 import { type Progress, runShell, type ShellFailure } from '../repo/shell.ts';
 
@@ -27,6 +28,8 @@ export function addWorktree(root: string, { dir, commit, branch, lock }: NewWork
 
 /** Only for a worktree that nobody has been given: it may be half made, and holds nothing but our own doing. */
 export function discardWorktree(root: string, dir: string): void {
+  if (findCheckout(dir)?.root === dir && !isWorktreeOf(requireCheckout(root).commonDir, dir))
+    throw new ToolError(`${dir} belongs to another clone. Move it out of the way.`);
   rmSync(dir, { recursive: true, force: true });
   tryGit(root, ['worktree', 'remove', '--force', '--force', dir]);
 }

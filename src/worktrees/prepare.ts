@@ -3,12 +3,13 @@ import { describeError, ToolError } from '../core/errors.ts';
 import { code } from '../core/quote.ts';
 import { clip } from '../core/words.ts';
 import { requireCheckout, statOf } from '../repo/checkout.ts';
-import { commitOf, git, sharedConfig } from '../repo/git.ts';
+import { commitOf, git } from '../repo/git.ts';
 import { describeOutput, type Progress, type ShellFailure } from '../repo/shell.ts';
+import { sharedSettings } from '../state/git-config.ts';
 import { type Member, type Run, record } from '../state/run.ts';
 import { isUnworked, tipOf, worktreeIsGone } from './branches.ts';
 import { addWorktree, copyFiles, discardWorktree, runSetup } from './create.ts';
-import { settledTime } from './unsaved.ts';
+import { adopt, asOurs } from './unsaved.ts';
 
 export const LOCK_REASON = 'lint-briefs run';
 
@@ -25,6 +26,12 @@ function clearHalfMade(root: string, { dir, branch }: { dir: string; branch: str
   git(root, ['update-ref', '-d', ref]);
 }
 
+function copyIncluded(root: string, dir: string, paths: string[]): void {
+  copyFiles(root, dir, paths);
+  // A hook that ran at the checkout may have written files too.
+  adopt(dir, { copies: paths });
+}
+
 function make(run: Run, agent: Member, commit: string, included: () => string[]): void {
   const { root } = run.plan;
   const place = agent.worktree as { dir: string; branch: string };
@@ -37,7 +44,7 @@ function make(run: Run, agent: Member, commit: string, included: () => string[])
   }
   record(run, { type: 'making', agent: agent.id, start: commit });
   addWorktree(root, { ...place, commit, lock: `${LOCK_REASON}: ${agent.id}` });
-  copyFiles(root, place.dir, included());
+  copyIncluded(root, place.dir, included());
   record(run, { type: 'made', agent: agent.id });
 }
 
@@ -49,7 +56,7 @@ function remake(run: Run, agent: Member, commit: string, included: () => string[
   if (commitOf(root, `refs/heads/${branch}`))
     git(root, ['worktree', 'add', '--quiet', '--lock', '--reason', lock, dir, branch]);
   else addWorktree(root, { dir, branch, commit, lock });
-  copyFiles(root, dir, included());
+  copyIncluded(root, dir, included());
 }
 
 /** Runs the plan's `setup`, and notes the shared git settings that it writes, as husky does. */
@@ -61,7 +68,7 @@ export function setUp(
   progress: Progress,
 ): ShellFailure | undefined {
   const { root, setup } = run.plan;
-  const settings = (): string[] => (setup.length ? sharedConfig(root) : []);
+  const settings = (): string[] => (setup.length ? sharedSettings(root) : []);
   const before = settings();
   const log = `${run.dir}/output/setup-${agent.id}.log`;
   const failure = runSetup(dir, { label: agent.id, commands: setup, env, log }, progress);
@@ -96,8 +103,6 @@ export function prepareWorktree(
     return `its worktree could not be made: ${describeError(error)}`;
   }
   if (agent.env.TMPDIR) mkdirSync(agent.env.TMPDIR, { recursive: true, mode: 0o700 });
-  const failure = setUp(run, agent, dir, agent.env, progress);
-  // Whatever is older than this counts as our own making, so it stays put once the agent may have written there.
-  if (!began || gone) record(run, { type: 'prepared', agent: agent.id, at: settledTime() });
+  const failure = run.plan.setup.length ? asOurs(dir, () => setUp(run, agent, dir, agent.env, progress)) : undefined;
   return failure && `the setup command ${code(clip(failure.command))} ${failure.how}. ${describeOutput(failure)}`;
 }

@@ -1,14 +1,15 @@
-import { rmdirSync } from 'node:fs';
+import { renameSync, rmdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { describeError } from '../core/errors.ts';
 import { worktreesDir } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
 import { count, list } from '../core/words.ts';
-import { findCheckout, statOf } from '../repo/checkout.ts';
-import { git, gitAsync, tryGit } from '../repo/git.ts';
-import { type Member, type Run, record } from '../state/run.ts';
+import { isWorktreeOf, requireCheckout, statOf } from '../repo/checkout.ts';
+import { git, tryGit } from '../repo/git.ts';
+import type { Member, Run } from '../state/run.ts';
 import { droppedFiles } from './branches.ts';
 import { discardWorktree } from './create.ts';
-import { changedAfter, holdingsOf, settledTime } from './unsaved.ts';
+import { holdingsOf } from './unsaved.ts';
 
 export interface Outcome {
   kind: 'worktree' | 'branch';
@@ -19,53 +20,45 @@ export interface Outcome {
 
 interface Candidate {
   dir: string;
-  since: number;
   agent?: Member;
 }
 
 const IN_PROGRESS = ['rebase-merge', 'rebase-apply', 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'modules'];
 
 /** Why removing a worktree would lose something, if it would. */
-async function reasonToKeep(root: string, { dir, since, agent }: Candidate): Promise<string | undefined> {
-  const checkout = findCheckout(dir);
-  const removingAt = agent?.turn.worktree?.removingAt;
-  if (checkout?.root !== dir)
-    return removingAt && !changedAfter(dir, removingAt) ? undefined : 'git does not know it as a worktree';
-  const { head, branch, uncommitted, deleted, ignored } = await holdingsOf(dir, since);
-  // Files that an interrupted removal took are no one's change.
-  const changed = removingAt ? uncommitted.filter((path) => !deleted.includes(path)) : uncommitted;
+function reasonToKeep(run: Run, { dir, agent }: Candidate): string | undefined {
+  const { root } = run.plan;
+  if (!isWorktreeOf(requireCheckout(root).commonDir, dir)) return 'it is not a worktree of this clone';
+  if (agent && droppedFiles(run, agent).length)
+    return `only its reflog still holds ${agent.turn.handover?.commit?.slice(0, 12)}, which ${code(agent.id)} handed in`;
+  const { head, branch, changed, ignored } = holdingsOf(dir, root);
   if (changed.length) return `it has uncommitted changes to ${list(changed.map(code))}`;
-  if (ignored.length) return `ignored files have changed since it was set up: ${list(ignored.map(code))}`;
-  const pending = IN_PROGRESS.find((name) => statOf(`${checkout.gitDir}/${name}`));
+  if (ignored.length) return `it has ignored files that \`setup\` did not leave that way: ${list(ignored.map(code))}`;
+  const pending = IN_PROGRESS.find((name) => statOf(`${requireCheckout(dir).gitDir}/${name}`));
   if (pending)
     return pending === 'modules'
       ? 'it has submodules, whose commits would go with it'
       : 'a merge or rebase is unfinished in it';
-  if (!branch && git(root, ['rev-list', '-1', head, '--not', '--branches', '--tags', '--remotes']))
+  if (!branch && head && git(root, ['rev-list', '-1', head, '--not', '--branches', '--tags', '--remotes']))
     return 'it has commits that are on no branch';
   return agent?.turn.state === 'ready' && agent.turn.seen ? `${code(agent.id)} has not finished` : undefined;
 }
 
-const removeWorktree = (root: string, dir: string): Promise<string> =>
-  gitAsync(root, ['worktree', 'remove', '--force', '--force', dir]);
-
+/** Moves a worktree aside in one step before deleting it, so that a kill leaves it whole or plainly rubbish. */
 async function clear(run: Run, candidate: Candidate): Promise<Outcome> {
-  const { root } = run.plan;
-  const { dir, agent } = candidate;
+  const { root, id } = run.plan;
+  const { dir } = candidate;
   const what = { kind: 'worktree', name: dir } as const;
   try {
-    const kept =
-      statOf(dir) &&
-      (agent && droppedFiles(run, agent).length
-        ? `only its reflog still holds ${agent.turn.handover?.commit?.slice(0, 12)}, which ${code(agent.id)} handed in`
-        : await reasonToKeep(root, candidate));
+    const kept = statOf(dir) && reasonToKeep(run, candidate);
     if (kept) {
       tryGit(root, ['worktree', 'unlock', dir]);
       return { ...what, kept };
     }
-    if (agent) record(run, { type: 'removing', agent: agent.id, at: settledTime() });
-    if (statOf(`${dir}/.git`)) await removeWorktree(root, dir);
-    else discardWorktree(root, dir);
+    const rubbish = `${dir}.removed-${id}`;
+    if (statOf(dir)) renameSync(dir, rubbish);
+    discardWorktree(root, dir);
+    await rm(rubbish, { recursive: true, force: true });
     return what;
   } catch (error) {
     return { ...what, kept: describeError(error) };
@@ -108,8 +101,6 @@ export function removeIfEmpty(dir: string | undefined): void {
   }
 }
 
-const AT_ONCE = 4;
-
 /** Removes the run's worktrees and branches that hold nothing unsaved. */
 export async function clearWorktrees(run: Run): Promise<Outcome[]> {
   const { root } = run.plan;
@@ -118,17 +109,12 @@ export async function clearWorktrees(run: Run): Promise<Outcome[]> {
   for (const agent of members) {
     const { worktree: tree, merge } = agent.turn;
     const dir = agent.worktree?.dir as string;
-    if (tree?.made) pending.push({ dir, since: tree.preparedAt ?? 0, agent });
+    if (tree?.made) pending.push({ dir, agent });
     else discardWorktree(root, dir);
-    if (merge?.stoppedAt) pending.push({ dir: merge.dir, since: merge.stoppedAt });
+    if (merge?.stoppedAt) pending.push({ dir: merge.dir });
     else if (merge) discardWorktree(root, merge.dir);
   }
-  const outcomes: Outcome[] = [];
-  const queue = pending.entries();
-  const work = async (): Promise<void> => {
-    for (const [n, candidate] of queue) outcomes[n] = await clear(run, candidate);
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  const outcomes = await Promise.all(pending.map((candidate) => clear(run, candidate)));
   removeIfEmpty(worktreesDir(root));
   return [
     ...outcomes,

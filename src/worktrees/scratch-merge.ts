@@ -11,7 +11,7 @@ import { claimsOf, type Member, type Run, record } from '../state/run.ts';
 import { addWorktree, copyFiles, discardWorktree } from './create.ts';
 import { placeFinder } from './names.ts';
 import { LOCK_REASON, setUp } from './prepare.ts';
-import { holdingsOf, settledTime } from './unsaved.ts';
+import { uncommittedIn } from './unsaved.ts';
 
 const conflictsIn = (dir: string): string[] => [
   ...new Set(records(git(dir, ['ls-files', '-z', '--unmerged'])).map((entry) => entry.slice(entry.indexOf('\t') + 1))),
@@ -28,14 +28,13 @@ function freshScratch(run: Run, agent: Member, from: string, dir: string): void 
 }
 
 /** Takes up a merge that was left to a person. Returns what they still have to do, if anything. */
-async function resume(run: Run, agent: Member, dir: string, stoppedAt: number): Promise<string | undefined> {
-  const { uncommitted, deleted } = await holdingsOf(dir, stoppedAt);
+function resume(run: Run, agent: Member, dir: string, stoppedAt: number): string | undefined {
+  const touched = uncommittedIn(dir);
   const merging = statOf(`${requireCheckout(dir).gitDir}/MERGE_HEAD`);
   const conflicts = merging ? conflictsIn(dir) : [];
-  const touched = uncommitted.filter((path) => !merging || !deleted.includes(path));
   if (conflicts.length) return touched.length ? `still ${conflictAdvice(run, dir, conflicts)}` : undefined;
   if (merging) git(dir, ['commit', '--quiet', '--no-edit', '--no-verify', '--cleanup=strip']);
-  const left = merging ? (await holdingsOf(dir, stoppedAt)).uncommitted : touched;
+  const left = merging ? uncommittedIn(dir) : touched;
   if (left.length)
     return `has uncommitted changes to ${list(left.map(code))} in ${dir}. Commit or undo them there, and run this again.`;
   record(run, { type: 'merging', agent: agent.id, merge: { dir, from: commitOf(dir, 'HEAD') as string, stoppedAt } });
@@ -46,16 +45,16 @@ async function resume(run: Run, agent: Member, dir: string, stoppedAt: number): 
  * Gets the scratch worktree ready for an agent's branch: the one that an earlier attempt left, the one that the last
  * branch used, or a new one. Returns its directory, or what a person has to do first.
  */
-export async function enterScratch(
+export function enterScratch(
   run: Run,
   agent: Member,
   head: string,
   spare?: string,
-): Promise<{ dir: string } | { stopped: string }> {
+): { dir: string } | { stopped: string } {
   const { root } = run.plan;
   const earlier = agent.turn.merge;
   if (earlier?.stoppedAt && statOf(`${earlier.dir}/.git`)) {
-    const stopped = await resume(run, agent, earlier.dir, earlier.stoppedAt);
+    const stopped = resume(run, agent, earlier.dir, earlier.stoppedAt);
     if (stopped) return { stopped };
     // What is left uncommitted now came from git or from the gates.
     git(earlier.dir, ['reset', '--quiet', '--hard']);
@@ -157,6 +156,6 @@ export function leaveToPerson(run: Run, agent: Member, dir: string): void {
   record(run, {
     type: 'merging',
     agent: agent.id,
-    merge: { dir, from: commitOf(dir, 'HEAD') as string, stoppedAt: settledTime() },
+    merge: { dir, from: commitOf(dir, 'HEAD') as string, stoppedAt: Date.now() },
   });
 }

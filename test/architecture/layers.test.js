@@ -5,10 +5,22 @@ import { ROOT } from '../support/repo.js';
 
 /** A stage imports only from those before it. */
 const STAGES =
-  'generated core repo claims classify manifest config commands graph plan rules briefs fix report pipeline workspace state worktrees audit run guard install cli index'.split(
+  'generated core repo claims classify manifest config commands graph plan rules briefs fix report pipeline workspace ledger state worktrees audit run guard install cli index'.split(
     ' ',
   );
-const WITH_IO = ['repo', 'workspace', 'state', 'worktrees', 'audit', 'run', 'guard', 'install', 'cli', 'index'];
+const WITH_IO = [
+  'repo',
+  'workspace',
+  'ledger',
+  'state',
+  'worktrees',
+  'audit',
+  'run',
+  'guard',
+  'install',
+  'cli',
+  'index',
+];
 /** The files of repo/ that pure stages may use. */
 const PURE_IN_REPO = ['repo/repo.ts', 'repo/file-index.ts'];
 

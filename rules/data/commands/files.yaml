@@ -115,6 +115,14 @@
 - { run: cut|tr|uniq, paths: none, does: filter }
 - { run: cat|nl|sort|tac|less|bat, does: filter }
 
+# Programs that change no file. One that is running cannot be the writer of a change.
+- {
+    run: "true|false|:|test|[|sleep|wait|exit|return|set|unset|export|local|shift|umask|type|which|whereis",
+    does: nothing,
+  }
+- { run: wc|diff|cmp|comm|stat|file|du|df|tree|readlink|jq|column|paste|seq|od|hexdump|strings, does: nothing }
+- { run: date|whoami|id|uname|hostname|printenv|mkdir|md5sum|shasum|sha1sum|sha256sum, does: nothing }
+
 # Wrappers
 - { run: command, when: -v -V, paths: none, matching: "^-[vV]", does: nothing }
 - { run: env, values: -u --unset, chdir: -C --chdir, does: wrap }

@@ -1,44 +1,97 @@
 import { groupBy, unique, uniqueBy } from '../../core/collections.ts';
 import { code, shellWord } from '../../core/quote.ts';
-import { clip, count } from '../../core/words.ts';
+import { clip, count, list } from '../../core/words.ts';
+import { bare, hasWords } from '../../ledger/lines.ts';
+import type { FoundLoss } from '../../ledger/traces.ts';
+import type { Damage } from '../../ledger/verdict.ts';
+import { OUTSIDER, type Writer } from '../../ledger/writers.ts';
 import { files } from '../../rules/support/wording.ts';
-import { findLosses, type Loss } from '../losses.ts';
-import { atLine, type Check } from '../report.ts';
-import { suspicionIn } from '../suspicion.ts';
+import type { Evidence } from '../evidence.ts';
+import { type AuditReport, atLine, type Check } from '../report.ts';
 
-function howErased({ eraser, victim, doubtful }: Loss): string {
-  if (doubtful) return 'Unrelated lines stand in its place, so it was either replaced on purpose or never seen.';
-  if (eraser.by && eraser.stashed) return `A stash by ${code(eraser.by)} took it, and it has not come back.`;
-  if (eraser.by) return `A write by ${code(eraser.by)} put it back to what it was.`;
-  if (eraser.likely && eraser.likely !== victim)
-    return `It went back to what it was while ${code(eraser.likely)} had the file.`;
-  return `It went back to what it was; no recorded call did that${eraser.during ? `, and it was first missed after one by ${code(eraser.during)}` : ''}.`;
+const HAPPENED: Record<Damage, string> = {
+  reverted: 'It went back to what it was',
+  deleted: 'The file was deleted',
+  overwritten: 'The file was overwritten',
+  supplanted: 'Unrelated lines took its place',
+  lookalike: 'Similar lines took its place',
+  overrun: 'Another change to the old line took its place',
+  edited: 'It was partly replaced',
+  tuned: 'Similar lines took its place',
+  kept: '',
+};
+
+/** Says no more of who did something than the record shows. */
+export function circumstances({ proven, during, agent }: Writer): string {
+  if (proven) return `by a call of ${code(proven)}`;
+  if (during.length) return `during ${during.length > 1 ? 'calls' : 'a call'} of ${list(during.map(code))}`;
+  return agent ? `while ${code(agent)} had the file` : 'outside any recorded call';
 }
 
-export const lostUpdates: Check = ({ run, histories }) => {
-  const suspicion = suspicionIn(run, histories);
-  const losses = histories.flatMap((history) =>
-    uniqueBy(findLosses(history, suspicion), ({ victim }) => victim).map((loss) => ({ ...loss, path: history.path })),
+/** Of several whose calls were open, the owner is only the likeliest. */
+const victimOf = ({ work: { writer } }: FoundLoss): string | undefined =>
+  writer.how || writer.during.length < 2 ? writer.agent : undefined;
+
+function whose({ work: { writer, position } }: FoundLoss): string {
+  if (position < 0) return 'The uncommitted work that the run found in';
+  if (writer.agent && (writer.how || !writer.during.length)) return `The change that ${code(writer.agent)} made to`;
+  return `A change made ${circumstances(writer)} to`;
+}
+
+function how({ damage, eraser, work, stashed, verdict }: FoundLoss): string {
+  if (stashed) return 'It is in a stash, and has not come back.';
+  const own = work.writer.agent ?? OUTSIDER;
+  const doubt =
+    verdict === 'error'
+      ? ''
+      : eraser.candidates.includes(own)
+        ? ' Its own writer may have done that.'
+        : ' That may have been meant.';
+  return `${HAPPENED[damage]} ${circumstances(eraser)}.${doubt}`;
+}
+
+function excerpt(losses: FoundLoss[]): string {
+  const lines = losses.flatMap((loss) => loss.lines);
+  const example = lines.find(hasWords);
+  if (example === undefined) return '';
+  const shown = code(clip(Buffer.from(bare(example), 'latin1').toString()));
+  return ` (${lines.length > 1 ? `${count(lines.length, 'line')}, from ` : ''}${shown})`;
+}
+
+const lineOf = ({ repair }: FoundLoss): number => (repair?.from ?? 0) + 1;
+
+export const recoverLine = ({ run }: Evidence, paths: string[]): string =>
+  code(
+    `${run.plan.command} run recover ${paths.map((path) => shellWord(path.startsWith('-') ? `./${path}` : path)).join(' ')}`,
   );
-  // One stash or one stale sweep is one cause, however many files it took.
-  return [...groupBy(losses, (loss) => `${loss.victim} ${loss.preexisting} ${howErased(loss)}`).values()].flatMap(
-    ([first, ...rest]) => {
+
+const MOST_PATHS = 20;
+
+export const lostUpdates: Check = (evidence) => {
+  const lost = evidence.losses.filter(({ verdict }) => verdict !== 'dropped');
+  // In one file, a writer's losses are one, told by the gravest. Across files, one stash or one stale sweep is one cause.
+  const byFile = [...groupBy(lost, (loss) => `${whose(loss)} ${loss.path}`).values()].map((all) => ({
+    all,
+    loss: all.find(({ verdict }) => verdict === 'error') ?? (all[0] as FoundLoss),
+  }));
+  return [...groupBy(byFile, ({ loss }) => `${whose(loss)} ${how(loss)}`).values()].flatMap(
+    ([first, ...rest]): AuditReport | [] => {
       if (!first) return [];
-      const paths = [first, ...rest].map(({ path }) => path);
-      const example = first.lines.find((line) => line.trim());
-      const what =
-        rest.length || !example
-          ? ''
-          : ` (${first.lines.length > 1 ? `${count(first.lines.length, 'line')}, from ` : ''}${code(clip(example))})`;
+      const { loss } = first;
+      const paths = [first, ...rest].map((one) => one.loss.path);
+      const blocks = uniqueBy(first.all, ({ lines }) => lines);
+      const what = rest.length || evidence.isSecret(loss.path) ? '' : excerpt(blocks);
       return {
         rule: 'lost-update',
-        severity: first.doubtful ? 'warning' : undefined,
-        message: `${first.preexisting ? 'The uncommitted work that the run found in' : `The change that ${code(first.victim)} made to`} ${files(paths)} is gone${what}. ${howErased(first)}`,
-        help: `Put it back with ${code(`${run.plan.command} run recover ${paths.slice(0, 10).map(shellWord).join(' ')}`)}${paths.length > 10 ? ', and audit again for the rest' : ''}.`,
-        agents: unique([first.victim, ...(first.eraser.by ? [first.eraser.by] : [])]),
+        severity: loss.verdict === 'warning' ? 'warning' : undefined,
+        message: `${whose(loss)} ${files(paths)} is gone${what}. ${how(loss)}`,
+        help: `Put it back with ${recoverLine(evidence, paths.slice(0, MOST_PATHS))}${paths.length > MOST_PATHS ? ', and audit again for the rest' : ''}.`,
+        agents: unique([victimOf(loss), loss.eraser.proven].flatMap((agent) => agent ?? [])),
         paths,
-        location: atLine(first.path, first.line),
-        related: rest.slice(0, 20).map(({ path, line }) => ({ ...atLine(path, line), message: 'lost here too' })),
+        location: atLine(loss.path, lineOf(loss)),
+        related: rest
+          .slice(0, MOST_PATHS)
+          .map((other) => ({ ...atLine(other.loss.path, lineOf(other.loss)), message: 'lost here too' })),
       };
     },
   );

@@ -3,12 +3,12 @@ import { unique } from '../../core/collections.ts';
 import { code } from '../../core/quote.ts';
 import { clip, count, list } from '../../core/words.ts';
 import { findTestFiles } from '../../graph/test-files.ts';
+import { firstContent, type History, lastContent } from '../../ledger/history.ts';
 import type { Evidence } from '../evidence.ts';
-import { firstContent, type History, lastContent } from '../history.ts';
 import { type AuditReport, atLine, type Check } from '../report.ts';
 import { mayHaveLostCases, testCases } from '../test-cases.ts';
 
-async function inOneTree({ run, repo }: Evidence, changes: History[]): Promise<AuditReport[]> {
+async function inOneTree({ run, repo, isSecret }: Evidence, changes: History[]): Promise<AuditReport[]> {
   const { isTest } = findTestFiles(
     repo,
     changes.map(({ path }) => path).filter((path) => !repo.kind(path)),
@@ -17,7 +17,7 @@ async function inOneTree({ run, repo }: Evidence, changes: History[]): Promise<A
   const sweeps = run.agents.flatMap((agent) => agent.sweeps);
   const deletes = run.agents.flatMap((agent) => agent.deletes);
   const texts = changes
-    .filter(({ path }) => isTest(path) || path.endsWith('.rs'))
+    .filter(({ path, states }) => (isTest(path) || path.endsWith('.rs')) && !states.at(-1)?.unkept)
     .map((history) => ({
       history,
       path: history.path,
@@ -50,9 +50,9 @@ async function inOneTree({ run, repo }: Evidence, changes: History[]): Promise<A
     if (!gone.length || !suspects.some((suspect) => suspect.path === path)) return [];
     return {
       rule: 'removed-test',
-      message: `${code(path)} has lost ${count(gone.length, 'test case')}: ${list(gone.map(({ title }) => `“${clip(title, 60)}”`))}.`,
+      message: `${code(path)} has lost ${count(gone.length, 'test case')}${isSecret(path) ? '' : `: ${list(gone.map(({ title }) => `“${clip(title, 60)}”`))}`}.`,
       help: 'A test file that is written whole loses the cases that its writer never saw. Put them back, unless the task was to remove them.',
-      agents: unique(history.states.flatMap(({ by }) => by ?? [])),
+      agents: unique(history.states.flatMap(({ writer }) => writer.proven ?? [])),
       paths: [path],
       location: atLine(path),
     };

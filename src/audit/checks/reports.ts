@@ -3,11 +3,16 @@ import { addTo, unique } from '../../core/collections.ts';
 import { isWithin } from '../../core/paths.ts';
 import { code } from '../../core/quote.ts';
 import { clip } from '../../core/words.ts';
+import { differ, type State } from '../../ledger/history.ts';
 import { files } from '../../rules/support/wording.ts';
-import { authorOf } from '../../state/activity.ts';
-import { sameContent } from '../../state/snapshots.ts';
 import type { Evidence } from '../evidence.ts';
 import { type AuditReport, atLine, type Check } from '../report.ts';
+
+/** Whose turn a change falls in. Nobody answers for another's file on the strength of an open call. */
+export function authorOf({ writer, owners, position }: State): string | undefined {
+  if (writer.how === 'recovery') return undefined;
+  return writer.proven ?? (position >= 0 && owners?.length === 1 ? owners[0] : undefined);
+}
 
 /** The files that each agent left different from how it found them. */
 function changesByAgent({ run, histories, branches }: Evidence): Map<string, string[]> {
@@ -18,7 +23,7 @@ function changesByAgent({ run, histories, branches }: Evidence): Map<string, str
     for (const id of unique(authors)) {
       if (!id || (isolated.has(id) && histories.includes(history))) continue;
       const [before, after] = [history.states[authors.indexOf(id) - 1], history.states[authors.lastIndexOf(id)]];
-      if (!sameContent(before?.content() ?? null, after?.content() ?? null)) addTo(changes, id, history.path);
+      if (differ(before, after)) addTo(changes, id, history.path);
     }
   }
   return changes;
@@ -75,19 +80,30 @@ export const unfinishedAgents: Check = ({ run }) =>
       location,
     }));
 
+export const describeHidden = (hidden: string[] = []): string =>
+  hidden.length
+    ? ` A sparse checkout hides ${files(hidden)}; \`git sparse-checkout add\` brings a directory back.`
+    : '';
+
 export const unverifiedSweeps: Check = ({ run, sweeps }) =>
   sweeps.flatMap(({ agent, results }) =>
-    results
-      .filter(({ left }) => left.length)
-      .map(({ find, left }) => {
-        const wasClean = agent.turn.handover?.grepBack.some((kept) => kept.find === find && !kept.left.length);
-        return {
-          rule: 'unverified-sweep',
-          message: `${code(clip(find))} is ${wasClean ? 'back' : 'still'} in ${files(left)}, ${wasClean ? 'since' : 'after'} the sweep of ${code(agent.id)}.`,
+    results.flatMap(({ find, left, hidden, unread = [] }) => {
+      const common = { rule: 'unverified-sweep', agents: [agent.id], location: agent.location };
+      const wasClean = agent.turn.handover?.grepBack.some((kept) => kept.find === find && !kept.left.length);
+      const reports: AuditReport[] = [
+        {
+          ...common,
+          message: `${code(clip(find))} is ${wasClean ? 'back' : 'still'} in ${files(left)}, ${wasClean ? 'since' : 'after'} the sweep of ${code(agent.id)}.${describeHidden(hidden)}`,
           help: `Replace it there, or hand the sweep back with ${code(`${run.plan.command} run reopen ${agent.id}`)}.`,
-          agents: [agent.id],
           paths: left,
-          location: agent.location,
-        };
-      }),
+        },
+        {
+          ...common,
+          message: `${files(unread)} cannot be read, so the sweep of ${code(agent.id)} may have left ${code(clip(find))} there.`,
+          help: 'Make it readable, and audit again.',
+          paths: unread,
+        },
+      ];
+      return reports.filter(({ paths }) => paths?.length);
+    }),
   );

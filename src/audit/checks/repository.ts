@@ -2,16 +2,16 @@ import { groupBy, unique, uniqueBy } from '../../core/collections.ts';
 import { child } from '../../core/paths.ts';
 import { code, shellWord } from '../../core/quote.ts';
 import { clip, list } from '../../core/words.ts';
+import { exists } from '../../ledger/history.ts';
 import { isSequenceDir, sequenceNumber } from '../../rules/support/sequences.ts';
 import { files } from '../../rules/support/wording.ts';
-import { authorOf } from '../../state/activity.ts';
-import { firstContent, lastContent } from '../history.ts';
+import { isHidden } from '../../state/git-config.ts';
 import { atLine, type Check } from '../report.ts';
+import { authorOf } from './reports.ts';
 
 /** `git push -u` and editors write these for a branch, and they harm nobody. */
 const HARMLESS =
   /^branch\..+\.(?:remote|merge|vscode-merge-base|description)$|^(?:extensions\.worktreeconfig|core\.repositoryformatversion|lfs\..*)$/;
-const MAY_BE_SECRET = /header|token|password|secret|credential|key$|\/\/[^/]*@/i;
 
 function valuesByKey(config: string[]): Map<string, string[]> {
   const entries = config.map((entry) => /^(.*)\n?([\s\S]*)$/.exec(entry)?.slice(1) as [string, string]);
@@ -26,19 +26,22 @@ export const configDrift: Check = ({ run, gitConfig }) => {
     .filter((key) => !HARMLESS.test(key) && JSON.stringify(before.get(key)) !== JSON.stringify(now.get(key)))
     .map((key) => {
       const [old = [], fresh = []] = [before.get(key), now.get(key)];
-      const secret = MAY_BE_SECRET.test(key) || [...old, ...fresh].some((value) => MAY_BE_SECRET.test(value));
       const shown = (values: string[]): string =>
-        !values.length ? 'unset' : secret ? 'a hidden value' : list(values.map((value) => code(clip(value))));
-      const name = key.replace(/\/\/[^/]*@/, '//…@');
+        !values.length
+          ? 'unset'
+          : values.some(isHidden)
+            ? 'a hidden value'
+            : list(values.map((value) => code(clip(value))));
       const repair = old.length
-        ? `git config --replace-all ${shellWord(name)} ${shellWord(old[0] as string)}`
-        : `git config --unset-all ${shellWord(name)}`;
+        ? `git config --replace-all ${shellWord(key)} ${shellWord(old[0] as string)}`
+        : `git config --unset-all ${shellWord(key)}`;
       return {
         rule: 'config-drift',
-        message: `The git setting ${code(name)}, which every worktree shares, went from ${shown(old)} to ${shown(fresh)} during the run.`,
-        help:
-          (secret && old.length) || old.length > 1
-            ? `If that was not meant, its earlier value is under \`gitConfig\` in ${run.dir}/plan.json.`
+        message: `The git setting ${code(key)}, which every worktree shares, went from ${shown(old)} to ${shown(fresh)} during the run.`,
+        help: old.some(isHidden)
+          ? 'If that was not meant, set it again. Its earlier value may be secret, and was not kept.'
+          : old.length > 1 || key.includes('…')
+            ? 'If that was not meant, change it back with `git config --edit`.'
             : `If that was not meant: ${code(repair)}.`,
         location: atLine(run.plan.manifest),
       };
@@ -60,7 +63,7 @@ export const droppedCommits: Check = ({ branches }) =>
 /** New entries of a numbered directory, in any tree, that have one number. */
 export const duplicateNumbers: Check = ({ repo, histories, branches }) => {
   const created = [...branches.flatMap(({ changes }) => changes), ...histories].filter(
-    (history) => !firstContent(history) && lastContent(history),
+    ({ states }) => !exists(states[0]) && exists(states.at(-1)),
   );
   const createdPaths = new Set(created.map(({ path }) => path));
   const isOld = (path: string): boolean =>

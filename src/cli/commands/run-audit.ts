@@ -1,5 +1,4 @@
 import { auditRun } from '../../audit/audit.ts';
-import { unique } from '../../core/collections.ts';
 import { hasErrors } from '../../core/finding.ts';
 import { code } from '../../core/quote.ts';
 import { createSource } from '../../core/source.ts';
@@ -18,24 +17,25 @@ export async function run(args: string[]): Promise<number> {
     'no-gates': { type: 'boolean' },
   });
   const format = choice('--format', values.format, FINDING_FORMATS);
-  const { root, findings, notes, unmerged } = await auditRun({ gates: !values['no-gates'], progress: note });
-
-  // A finding about a whole file shows none of it: a stray file may hold anything.
-  const quoted = findings.filter(
-    ({ rule, location }) => rule === 'lost-update' || location.endColumn > location.column,
-  );
+  const { root, findings, notes, unmerged, dropped, quotable } = await auditRun({
+    gates: !values['no-gates'],
+    progress: note,
+  });
   const view = liveView(root);
-  const files = unique(quoted.flatMap(({ location, related }) => [location, ...related].map(({ file }) => file)));
-  const sources = files.map((file) => createSource(file, view.read(file) ?? ''));
+  const sources = quotable.map((file) => createSource(file, view.read(file) ?? ''));
   await printFindings(findings, {
     format,
     sources,
     showFile: fromHere(root),
     rules: EVERY_RULE,
-    extra: { notes, unmerged },
+    extra: { notes, unmerged, dropped },
   });
   if (format === 'text') {
     say(...notes.map(({ agent, note: text }) => `Note from ${code(agent)}: ${text}`));
+    if (dropped.length)
+      say(
+        `Work in ${list(dropped.map(code), 12)} was dropped, it seems by its own writer. If not, \`run recover\` brings it back.`,
+      );
     if (unmerged.length) say(`Not yet integrated, and so not seen by the gates: ${list(unmerged.map(code), 12)}.`);
     print(`${tally(findings, terminalStyle())}\n`);
   }

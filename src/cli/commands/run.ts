@@ -63,8 +63,14 @@ const VERBS: Record<string, Verb> = {
     return (await import('../../run/join.ts')).join(id);
   },
   async show(args) {
-    const [id = '', path = ''] = operands(args, 'show <id> <path>', 2);
-    print((await import('../../run/join.ts')).showBaseline(id, path));
+    const [id = '', path = ''] = operands(
+      args.filter((arg) => arg !== '--restore'),
+      'show <id> <path> [--restore]',
+      2,
+    );
+    const { restoreBaseline, showBaseline } = await import('../../run/show.ts');
+    if (args.includes('--restore')) return restoreBaseline(id, path);
+    print(showBaseline(id, path));
     return 0;
   },
   async grant(args) {
@@ -75,11 +81,8 @@ const VERBS: Record<string, Verb> = {
     const [id = ''] = operands(args, 'reopen <id>', 1);
     return (await import('../../run/reopen.ts')).reopen(id, options);
   },
-  async recover(args) {
-    const { recover } = await import('../../run/recover.ts');
-    const results = operands(args, 'recover <path…>', 1, Infinity).map((path) => recover(path));
-    return { ok: results.every(({ ok }) => ok), lines: results.flatMap(({ lines }) => lines) };
-  },
+  recover: async (args) =>
+    (await import('../../run/recover.ts')).recover(operands(args, 'recover <path…>', 1, Infinity)),
   integrate: async (args) =>
     (await import('../../run/integrate.ts')).integrate(operands(args, 'integrate [id…]', 0, Infinity), options),
   async end(args) {

@@ -7,7 +7,7 @@ import { files, MOST_RELATED } from '../support/wording.ts';
 export const rule: Rule = {
   id: 'unreadable-file',
   severity: 'warning',
-  summary: 'A file that the import graph needs could not be parsed.',
+  summary: 'A file could not be read, so something in it may be missed.',
   check({ unread }) {
     const sorted = unread.toSorted((a, b) => compare(a.file, b.file));
     const paths = sorted.map(({ file }) => file);

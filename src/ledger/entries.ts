@@ -1,0 +1,132 @@
+import type { PathSet } from '../claims/glob.ts';
+import { groupBy } from '../core/collections.ts';
+import { append, readLog, searchLog } from './log.ts';
+import type { Snapshot } from './snapshots.ts';
+
+/** The record of one checkout: its calls, and each version of its files. It knows nothing of plans. */
+export interface Ledger {
+  dir: string;
+  root: string;
+}
+
+/** Stands for a caller that its harness does not identify. */
+export const ANONYMOUS = '';
+
+export interface CallRef {
+  agent: string;
+  /** Unset for what lint-briefs does itself. */
+  call?: string;
+}
+
+/**
+ * How a change was made: an `edit` names the lines that it replaces, a `write` gives the whole file from the caller's
+ * memory, and a `rewrite` is a command that works on the file in place. A `replace` puts something else there, or
+ * nothing, and a `restore` goes back to what git has. A `merge` and a `recovery` are our own doing.
+ */
+export type Method = 'edit' | 'write' | 'rewrite' | 'replace' | 'restore' | 'merge' | 'recovery';
+
+/** What is known of whose doing a change is. */
+export interface Credit {
+  /** The call that explains it. */
+  by?: CallRef & { how: Method };
+  /** The other calls that were open, and could have made it. */
+  during?: CallRef[];
+  /** So could a process that some call left running, or one that nobody announced. */
+  stray?: true;
+}
+
+/** A file as it was seen at some time. One that is `found` had not changed since the ledger began. */
+export interface Version extends Credit {
+  type: 'found' | 'version';
+  path: string;
+  /** Counts the file's versions. Of two hooks that record the same one at once, the first in the log stands. */
+  n: number;
+  /** It was recorded with the entry before it, and stands only if that does. */
+  follows?: true;
+  /** The same for all that one hook or command saw. */
+  at: number;
+  snapshot: Snapshot | null;
+  mode?: number;
+  unkept?: string;
+  stamp?: string;
+  /** It is the file's first version, and seems as old as the ledger. */
+  unchanged?: true;
+  /** Who had a claim on it then. Unset where there are no claims. */
+  owners?: string[];
+}
+
+/** HEAD has moved. */
+export interface Head extends Credit {
+  type: 'head';
+  commit: string;
+}
+
+/** A call that was refused, or that could not be judged in full. */
+export interface Incident {
+  type: 'refused' | 'unjudged';
+  agent: string;
+  what: string;
+  at: number;
+}
+
+export type Entry =
+  | Version
+  | Head
+  | Incident
+  | { type: 'read'; path: string; by: string }
+  // A call has run. One that the user denies is announced, and never ends.
+  | { type: 'call'; agent: string; call: string; began: number; ended: number }
+  // The agent's calls reach the hook, so a change outside them is not its doing.
+  | { type: 'hooked'; agent: string }
+  // A turn begins: for all files, or for those that the agent has just gained.
+  | { type: 'turn'; agent: string; gained?: PathSet[] }
+  | { type: 'left'; agent: string; failed?: true };
+
+export const logOf = ({ dir }: Pick<Ledger, 'dir'>): string => `${dir}/ledger.log`;
+
+/** Returns the bytes written. */
+export const enter = (ledger: Pick<Ledger, 'dir'>, entries: Entry[]): number => append(logOf(ledger), entries);
+
+export const isVersion = (entry: Entry): entry is Version => entry.type === 'version' || entry.type === 'found';
+
+function standing(entries: Entry[]): Entry[] {
+  const counts = new Map<string, number>();
+  let stands = true;
+  return entries.filter((entry) => {
+    if (!isVersion(entry)) return true;
+    stands = entry.n === (counts.get(entry.path) ?? 0) && (stands || !entry.follows);
+    if (stands) counts.set(entry.path, entry.n + 1);
+    return stands;
+  });
+}
+
+export const readEntries = (ledger: Pick<Ledger, 'dir'>): Entry[] => standing(readLog(logOf(ledger)));
+
+/** Past so many searches, parsing the whole log is the cheaper. */
+const MOST_SEARCHES = 24;
+
+export interface Lookup {
+  size: number;
+  /** The versions and reads of one file. */
+  about(path: string): Entry[];
+  /** The files that have a version besides the one that was found. */
+  changedPaths(): string[];
+  lastHead(): string | undefined;
+}
+
+/** The log as it is now, for a hook, which needs little of it. */
+export function lookUp(ledger: Pick<Ledger, 'dir'>): Lookup {
+  const log = searchLog<Entry>(logOf(ledger));
+  let searches = 0;
+  let byPath: Map<string | undefined, Entry[]> | undefined;
+  return {
+    size: log.size,
+    about(path) {
+      if (++searches > MOST_SEARCHES)
+        byPath ??= groupBy(log.all(), (entry) => ('path' in entry ? entry.path : undefined));
+      return standing(byPath ? (byPath.get(path) ?? []) : log.where('path', path));
+    },
+    changedPaths: () => (log.where('type', 'version') as Version[]).map(({ path }) => path),
+    lastHead: () => (log.where('type', 'head') as Head[]).at(-1)?.commit,
+  };
+}

@@ -1,0 +1,108 @@
+import { addTo, groupBy } from '../core/collections.ts';
+import { below, child } from '../core/paths.ts';
+import { readCommitted } from '../repo/git.ts';
+import { type Content, sameContent } from './disk.ts';
+import { type Entry, isVersion, type Ledger, readEntries, type Version } from './entries.ts';
+import { checkoutHolding, type Origin, readOrigin } from './origin.ts';
+import { snapshotReader } from './snapshots.ts';
+import { OUTSIDE, type Roster, rosterOf, type Writer } from './writers.ts';
+
+/** A file's content at some time, and whose doing that was. */
+export interface State extends Pick<Version, 'mode' | 'unkept' | 'owners'> {
+  /** Null too if it was not kept. */
+  content(): Content;
+  writer: Writer;
+  /** Its place in the log; -1 for what was there before the ledger. */
+  position: number;
+  at?: number;
+}
+
+export interface History {
+  path: string;
+  /** From the file as it was found to the present. */
+  states: State[];
+  /** The file at HEAD, if it was found with uncommitted changes. */
+  committed?: State;
+  reads: { by: string; position: number }[];
+}
+
+/** All that a ledger holds, read once. */
+export interface Chronicle {
+  ledger: Ledger;
+  origin: Origin;
+  entries: Entry[];
+  roster: Roster;
+  /** Of every file that has changed. */
+  histories: History[];
+}
+
+export const stateOf = (content: Content, writer = OUTSIDE): State => ({
+  content: () => content,
+  writer,
+  position: -1,
+});
+
+/** Git stores a file with other line ends than it checks out. */
+export const sameText = (a: Content, b: Content): boolean =>
+  sameContent(a, b) ||
+  a?.toString('latin1').replaceAll('\r\n', '\n') === b?.toString('latin1').replaceAll('\r\n', '\n');
+
+function committedAtStart({ root }: Ledger, origin: Origin, paths: string[]): Map<string, Content> {
+  const contents = new Map<string, Content>();
+  for (const [dir, group] of groupBy(paths, (path) => checkoutHolding(origin, path))) {
+    const files = group.map((path) => ({ commit: origin.heads[dir], path: below(dir, path) }));
+    for (const [n, content] of readCommitted(child(root, dir), files).entries())
+      contents.set(group[n] as string, content);
+  }
+  return contents;
+}
+
+export function readChronicle(ledger: Ledger): Chronicle {
+  const [origin, entries] = [readOrigin(ledger), readEntries(ledger)];
+  const roster = rosterOf(entries);
+  const positions = new Map<string, number[]>();
+  const reads = new Map<string, History['reads']>();
+  for (const [position, entry] of entries.entries()) {
+    if (isVersion(entry)) addTo(positions, entry.path, position);
+    if (entry.type === 'read') addTo(reads, entry.path, { by: entry.by, position });
+  }
+  const versionAt = (position: number | undefined): Version => entries[position as number] as Version;
+  const changed = [...positions].filter(([, all]) => versionAt(all.at(-1)).type === 'version');
+  const uncommitted = new Set(origin.uncommitted);
+  const inGit = committedAtStart(
+    ledger,
+    origin,
+    changed
+      .filter(([path, all]) => uncommitted.has(path) || versionAt(all[0]).type === 'version')
+      .map(([path]) => path),
+  );
+
+  const histories = changed.flatMap(([path, all]): History | [] => {
+    const versions = all.map(versionAt);
+    const contentOf = snapshotReader(ledger.dir, versions);
+    const states = versions.map((version, n): State => {
+      const { type, mode, unkept, owners, at } = version;
+      const position = type === 'found' ? -1 : (all[n] as number);
+      const writer = type === 'found' ? OUTSIDE : roster.writerOf(version, position);
+      return { content: () => contentOf(n), mode, unkept, owners, at, position, writer };
+    });
+    const [first, stored] = [states[0] as State, inGit.get(path)];
+    const differs = stored !== undefined && (!!first.unkept || !sameText(stored, first.content()));
+    const committed = differs ? stateOf(stored) : undefined;
+    const history = { path, states, reads: reads.get(path) ?? [] };
+    if (first.position < 0) return { ...history, committed };
+    if (committed) return { ...history, states: [committed, ...states] };
+    states[0] = { ...first, writer: OUTSIDE, position: -1 };
+    return states.length > 1 ? history : [];
+  });
+  return { ledger, origin, entries, roster, histories };
+}
+
+export const exists = (state: State | undefined): boolean => !!state && (!!state.unkept || !!state.content());
+export const firstContent = ({ states }: History): Content => states[0]?.content() ?? null;
+export const lastContent = ({ states }: History): Content => states.at(-1)?.content() ?? null;
+
+/** Content that was not kept cannot be shown to be the same. */
+export const differ = (a: State | undefined, b: State | undefined): boolean =>
+  !!(a?.unkept || b?.unkept) || !sameContent(a?.content() ?? null, b?.content() ?? null);
+export const hasChanged = ({ states }: History): boolean => differ(states[0], states.at(-1));

@@ -1,0 +1,99 @@
+import { addTo, groupBy, memoize, once } from '../core/collections.ts';
+import { isLeftover } from '../core/paths.ts';
+import { readCommitted, tryGit } from '../repo/git.ts';
+import { type Chronicle, exists, type History, type State, sameText } from './history.ts';
+import { wordShare } from './likeness.ts';
+import { comparableLines, keysOf, linesOf } from './lines.ts';
+import { type Loss, type Setting, type Trace, trace } from './losses.ts';
+import type { Roles } from './verdict.ts';
+
+/** Of the lines that left one file, this share has to arrive in another. A move changes imports and names. */
+const MOVED_SHARE = 2 / 3;
+
+/** Where each line was added, in files that are meant to stay. */
+function arrivalsIn(histories: History[]): Map<string, { path: string; state: State }[]> {
+  const arrivals = new Map<string, { path: string; state: State }[]>();
+  for (const { path, states } of histories.filter((history) => !isLeftover(history.path))) {
+    let had = new Set<string>();
+    for (const state of states) {
+      const has = new Set(keysOf(comparableLines(state.content())));
+      for (const key of state.position < 0 ? [] : has) if (!had.has(key)) addTo(arrivals, key, { path, state });
+      had = has;
+    }
+  }
+  return arrivals;
+}
+
+function movesIn({ histories }: Chronicle): Setting['haveMoved'] {
+  const arrivals = once(() => arrivalsIn(histories));
+  const hand = ({ writer }: State): string => writer.agent ?? writer.candidates.join();
+  const createdAt = once(() =>
+    groupBy(
+      histories.filter(({ path, states }) => !exists(states[0]) && !isLeftover(path)),
+      ({ states }) => states[1]?.at,
+    ),
+  );
+  /** A file that is renamed may have its names changed too. */
+  const isRenamed = (keys: string[], erasure: State): boolean =>
+    !erasure.mode &&
+    !!createdAt()
+      .get(erasure.at)
+      ?.some(
+        ({ states: [, made] }) =>
+          made && hand(made) === hand(erasure) && wordShare(keys, linesOf(made.content())) >= 1 / 2,
+      );
+  return (keys, from, work, erasure) => {
+    if (isRenamed(keys, erasure)) return true;
+    // The work's own writer may have put the same lines in two files.
+    const isMove = ({ path, state }: { path: string; state: State }): boolean =>
+      path !== from &&
+      state.position > work.position &&
+      (state.at === erasure.at || (hand(state) === hand(erasure) && hand(state) !== hand(work)));
+    return (
+      keys.length > 0 && keys.filter((key) => arrivals().get(key)?.some(isMove)).length >= keys.length * MOVED_SHARE
+    );
+  };
+}
+
+/** Returns whether a stash that was made since the ledger began holds a file as it was before a loss. */
+function stashesOf({ ledger, origin }: Chronicle): (loss: Loss) => boolean {
+  const stashes = once(() =>
+    [...tryGit(ledger.root, ['log', '-g', '--format=%H %ct', 'refs/stash', '--']).stdout.matchAll(/^(\w+) (\d+)$/gm)]
+      .filter(([, , seconds]) => Number(seconds) >= Math.floor(origin.at / 1000))
+      // Untracked files are in the third parent.
+      .flatMap(([, commit]) => [commit, `${commit}^3`]),
+  );
+  const copies = memoize((path: string) =>
+    readCommitted(
+      ledger.root,
+      stashes().map((commit) => ({ commit, path })),
+    ),
+  );
+  return ({ path, before }) => copies(path).some((copy) => copy && sameText(copy, before.content()));
+}
+
+export interface FoundLoss extends Loss {
+  /** Its writer put it in a stash, by which nobody means to lose even their own work. */
+  stashed?: boolean;
+}
+
+/** Returns, for each file that has changed, its losses and who wrote what in it. */
+export function tracesIn(
+  chronicle: Chronicle,
+  roles: Roles,
+): (history: History) => Pick<Trace, 'work'> & { losses: FoundLoss[] } {
+  const setting = { roster: chronicle.roster, roles, haveMoved: movesIn(chronicle) };
+  const isStashed = stashesOf(chronicle);
+  return memoize((history: History) => {
+    const { losses, work } = trace(history, setting);
+    return {
+      work,
+      losses: losses.flatMap((loss): FoundLoss | [] => {
+        if (isLeftover(loss.path) && !loss.work.writer.how && loss.work.position >= 0) return [];
+        if (loss.verdict !== 'dropped') return loss;
+        if (isStashed(loss)) return { ...loss, verdict: 'error', stashed: true };
+        return loss.eraser.how ? [] : loss;
+      }),
+    };
+  });
+}

@@ -1,0 +1,118 @@
+// Whether taking a writer's lines away was meant, and if not, how sure the loss is.
+import type { Severity } from '../core/finding.ts';
+import type { Fate } from './blame.ts';
+import { ANONYMOUS } from './entries.ts';
+import type { History, State } from './history.ts';
+import { OUTSIDER, type Roster, type Writer } from './writers.ts';
+
+export type Damage = Fate | 'deleted' | 'overwritten';
+
+/** `dropped` is a writer's own doing, as far as anything shows. It is no finding, and can be recovered. */
+export type Verdict = Severity | 'dropped';
+
+/** What a plan adds to the verdict. */
+export interface Roles {
+  /** It may carry on anyone's finished work. */
+  lead?: string;
+  sweeps(agent: string): boolean;
+  deletes(agent: string, path: string): boolean;
+}
+
+/** One step of a file's history, as it bears on one earlier writer. */
+export interface Case {
+  history: History;
+  work: State;
+  erasure: State;
+  damage: Damage;
+  /** The file as a whole is gone, replaced, or back to an earlier state. */
+  wholesale: boolean;
+  /** The file was made after the ledger began. */
+  isNew: boolean;
+  /** It has too few lines for a rewrite to differ from an edit. */
+  isTiny: boolean;
+}
+
+/**
+ * Who took the lines away. A `blind` write or restore is shown not to have looked at them. A `stranger` worked beside
+ * their writer, and a `successor` has the file after it. `either` may be the writer or another.
+ */
+type Eraser = 'blind' | 'stranger' | 'outsider' | 'successor' | 'either';
+
+const [E, W, _] = ['error', 'warning', undefined] as const;
+const ERASERS: Eraser[] = ['blind', 'stranger', 'outsider', 'successor', 'either'];
+const SEVERITIES: Record<Damage, (Severity | undefined)[]> = {
+  reverted: [E, E, E, E, W],
+  deleted: [E, E, E, E, W],
+  overwritten: [E, E, E, W, W],
+  supplanted: [E, E, W, W, W],
+  lookalike: [E, W, W, _, W],
+  overrun: [E, E, _, _, _],
+  edited: [E, W, _, _, _],
+  tuned: [E, _, _, _, _],
+  kept: [_, _, _, _, _],
+};
+
+/** A command that names a file does not explain what is in it now, if that is a ruin and another could have written it. */
+export function erasingWriter({ writer, mode }: State, wholesale: boolean): Writer {
+  const { how, rivals, candidates, during, proven } = writer;
+  if (!wholesale || !mode || !rivals.length || (how !== 'rewrite' && how !== 'replace')) return writer;
+  return {
+    ...writer,
+    how: undefined,
+    proven: undefined,
+    candidates: [...new Set([...candidates, ...rivals])],
+    during: proven ? [proven, ...during.filter((agent) => agent !== proven)] : during,
+  };
+}
+
+/** Who may have written some work. A call gets the credit for a file that is not its own, but a person may be typing. */
+function authorsOf({ work: { writer, owners }, isNew }: Case, { lead }: Roles): string[] {
+  const { agent, candidates, how } = writer;
+  if (!agent) return candidates;
+  return how || isNew || !owners || owners.includes(agent) || agent === lead ? [agent] : [agent, OUTSIDER];
+}
+
+function isInformed({ history, work, erasure, damage }: Case, { agent, how }: Writer, roles: Roles): boolean {
+  if (how === 'edit' || how === 'merge' || how === 'recovery') return true;
+  if (!agent) return how === 'rewrite';
+  const owns = erasure.owners?.includes(agent) ?? true;
+  if (how === 'rewrite') return owns || agent === roles.lead;
+  if (damage === 'deleted' && roles.deletes(agent, history.path)) return true;
+  const removesOwnFile = how === 'replace' && damage === 'deleted' && owns;
+  return (
+    (how === 'write' || removesOwnFile) &&
+    history.reads.some(({ by, position }) => by === agent && position > work.position && position < erasure.position)
+  );
+}
+
+/** Undefined if nothing was lost. */
+export function verdictOn(one: Case, roster: Roster, roles: Roles): Verdict | undefined {
+  const { work, erasure, damage, wholesale, isNew, isTiny } = one;
+  const eraser = erasingWriter(erasure, wholesale);
+  const { agent, candidates, how, during } = eraser;
+  const standing = work.writer.agent && roster.standingOf(work.writer.agent, erasure.position);
+  if (standing === 'failed' || isInformed(one, eraser, roles)) return undefined;
+
+  const authors = authorsOf(one, roles);
+  const overlaps = candidates.includes(ANONYMOUS) || candidates.some((candidate) => authors.includes(candidate));
+  const isOwn = authors.length === 1 && candidates.length === 1 && authors[0] === candidates[0] && !!agent;
+  // A scratch file that programs make and remove is nobody's work.
+  const isScratch =
+    isNew && damage === 'deleted' && !work.writer.how && work.writer.during.length && !work.owners?.length;
+  if (isOwn || (overlaps && isScratch)) return wholesale ? 'dropped' : undefined;
+
+  const severity = (kind: Eraser): Severity | undefined => SEVERITIES[damage][ERASERS.indexOf(kind)];
+  if (overlaps) {
+    // With no call in view, most changes are the writer's next edit.
+    const unseen = !how && !during.length && !candidates.includes(ANONYMOUS) && !eraser.rivals.length;
+    if (unseen && !wholesale) return undefined;
+    return work.position < 0 && wholesale ? severity('outsider') : severity('either');
+  }
+  if (how === 'write' || how === 'restore') return severity('blind');
+  if (!agent && candidates.includes(OUTSIDER) && !during.length) return severity('outsider');
+  const succeeds = !!agent && standing !== 'working' && (agent === roles.lead || !!erasure.owners?.includes(agent));
+  if (!succeeds || (damage === 'overrun' && roles.sweeps(agent))) return severity('stranger');
+  // Deleting a file may be the successor's task, but a file that was only just made is not meant to go.
+  if (damage === 'deleted' && !isNew) return 'warning';
+  return damage === 'overwritten' && isTiny ? undefined : severity('successor');
+}
