@@ -1,6 +1,6 @@
 import { isFileGlob, spellGlob } from '../claims/glob.ts';
 import { unique } from '../core/collections.ts';
-import { outline } from '../core/outline.ts';
+import { readMarkdown } from '../core/markdown.ts';
 import { isWithin } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
 import { count } from '../core/words.ts';
@@ -20,7 +20,7 @@ export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim(
 
 /** The user's prose, with a fence or comment that it leaves open closed, so that it cannot swallow the rules. */
 export function prose(text: string): string {
-  const { unclosed } = outline(text);
+  const unclosed = /```|~~~|<!--/.test(text) ? readMarkdown(text).unclosed : undefined;
   if (!unclosed) return text.trim();
   return `${text.trim()}\n${unclosed.kind === 'fence' ? /`{3,}|~{3,}/.exec(unclosed.text)?.[0] : '-->'}`;
 }

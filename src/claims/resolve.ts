@@ -4,6 +4,7 @@ import { LIMITS } from '../core/limits.ts';
 import { child, fold, forwardSlashes, isAbsolute, looksLikeFile, nameOf } from '../core/paths.ts';
 import type { Repo } from '../repo/repo.ts';
 import { expand, expandBraces, type Glob, hasWildcard, matcher, toGlob } from './glob.ts';
+import { doubtAbout, undecorated } from './typed.ts';
 
 export type Resolution = { globs: Glob[] } | { outside: string } | { invalid: string; help: string };
 
@@ -60,9 +61,10 @@ export function createResolver(repo: Repo): Resolver {
     return folds ? { ...glob, nocase: true } : glob;
   }
 
-  function resolve(claim: string): Resolution {
-    const refusal = refuse(claim);
+  function resolve(typed: string): Resolution {
+    const refusal = refuse(typed);
     if (refusal) return refusal;
+    const claim = undecorated(typed, repo);
     const patterns = expandBraces(forwardSlashes(claim.trim()), LIMITS.braceExpansions);
     if (!patterns) {
       return { invalid: `expands to more than ${LIMITS.braceExpansions} patterns`, help: 'Use a wildcard instead.' };
@@ -84,17 +86,30 @@ export function createResolver(repo: Repo): Resolver {
       if (/(?:^|\/)\.git(?:\/|$)/i.test(child(base, glob.rest))) return { outside: 'enters .git' };
       globs.push(withCase(complete({ base, rest: glob.rest }, pattern.endsWith('/'))));
     }
-    return { globs };
+    const doubt =
+      /[\s[|($\\]/.test(claim) && !globs.some((glob) => expand({ glob, except: [] }, repo).length)
+        ? doubtAbout(claim, repo)
+        : undefined;
+    return doubt ?? { globs };
   }
 
-  function split(value: string): string[] {
-    if (!/[,;\s]/.test(value) || repo.kind(forwardSlashes(value).replace(/^\.\/|\/$/g, ''))) return [value];
+  function split(typed: string): string[] {
+    // A comma in a remark, or between line numbers, divides nothing.
+    const value = repo.kind(typed)
+      ? typed
+      : typed.replace(
+          /(?<=\.\w{1,12}[`"”]?)\s+\([^()]*\)(?=\s*(?:[,;.]|$|and\s))|(?<=\.\w{1,12}):\d[\d-]*(?:, ?\d[\d-]*)+/g,
+          '',
+        );
+    if (!/[,;，；、\s]/.test(value) || repo.kind(forwardSlashes(value).replace(/^\.\/|\/$/g, ''))) return [value];
     const pathLike = (part: string): boolean => hasWildcard(part) || /\/$/.test(part) || looksLikeFile(part);
-    const known = (part: string): boolean => pathLike(part) || !!repo.kind(part.replace(/^!/, ''));
-    return outsideBraces(value, /^(?:[,;]\s*(?:and\s+)?|\s*\n\s*)/).flatMap((piece) => {
-      const words = outsideBraces(piece, /^\s+(?:(?:and|&|\+)\s+)?/);
-      return words.every(known) && !repo.kind(piece) ? words : [piece];
-    });
+    const known = (part: string): boolean => pathLike(undecorated(part, repo)) || !!repo.kind(part.replace(/^!/, ''));
+    return outsideBraces(value.replace(/^\[(.*,.*)\]$/s, '$1'), /^(?:[,;，；、]\s*(?:and\s+)?|\s*\n\s*)/).flatMap(
+      (piece) => {
+        const words = outsideBraces(piece, /^\s+(?:(?:and|[&+|]|->|→)\s+)?/);
+        return words.every(known) && !repo.kind(piece) ? words : [piece];
+      },
+    );
   }
 
   return { resolve: memoize(resolve), split };

@@ -5,18 +5,18 @@ const LINT_STAGED_CONFIGS = [
   ...['json', 'yaml', 'yml', 'js', 'mjs', 'cjs'].map((end) => `.lintstagedrc.${end}`),
   ...['js', 'mjs', 'cjs', 'ts'].map((end) => `lint-staged.config.${end}`),
 ];
-const LEFTHOOK_CONFIGS = [
-  'lefthook.yml',
-  'lefthook.yaml',
-  '.lefthook.yml',
-  '.lefthook.yaml',
-  'lefthook.toml',
-  'lefthook.json',
-];
+export const LEFTHOOK_CONFIGS = [
+  'lefthook',
+  '.lefthook',
+  '.config/lefthook',
+  'lefthook-local',
+  '.lefthook-local',
+].flatMap((name) => ['yml', 'yaml', 'toml', 'json', 'jsonc'].map((end) => `${name}.${end}`));
+export const PRE_COMMIT_CONFIGS = ['.pre-commit-config.yaml', '.pre-commit-config.yml'];
 
 /** The tool, if any, that would hide or reset uncommitted work while a commit's hooks run. */
 export function stashingHook(view: RepoView, installedHook: string): string | undefined {
-  if (view.kind('.pre-commit-config.yaml') || view.kind('.pre-commit-config.yml')) return 'pre-commit';
+  if (PRE_COMMIT_CONFIGS.some((file) => view.kind(file))) return 'pre-commit';
   if (LEFTHOOK_CONFIGS.some((file) => view.read(file)?.includes('pre-commit'))) return 'lefthook';
   const hooks = `${installedHook}\n${view.read('.husky/pre-commit') ?? ''}`.replace(/^\s*#.*/gm, '');
   const manifest = view.read('package.json') ?? '';

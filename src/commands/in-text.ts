@@ -1,4 +1,4 @@
-import { fenceLanguage, type Line, outline } from '../core/outline.ts';
+import { codeSpans, type Line, readMarkdown } from '../core/markdown.ts';
 import { BUILTINS } from './builtins.ts';
 import { PLACEHOLDER } from './effects.ts';
 import { type CommandTable, programName } from './table.ts';
@@ -37,7 +37,11 @@ const withoutPlaceholders = (command: string): string =>
   command.replace(/(?<!<)<[a-z][\w ./…-]*(?<! )>/gi, PLACEHOLDER);
 
 /** The commands that a text tells its reader to run: shell fences, and code spans that start with a known program. */
-export function commandsInText(text: string, table: CommandTable): { written: string; command: string }[] {
+export function commandsInText(
+  text: string,
+  table: CommandTable,
+  parsed?: Line[],
+): { written: string; command: string }[] {
   if (!/`|~~~/.test(text)) return [];
   const found: string[] = [];
   const isCommand = (span: string, lead: string): boolean => {
@@ -46,13 +50,17 @@ export function commandsInText(text: string, table: CommandTable): { written: st
     const known = Object.hasOwn(BUILTINS, program) || table(program).some(({ does }) => does !== 'nothing');
     return known && (second ? !/^[=(:{]/.test(second) : /\brun(?:ning)?\s*$/i.test(lead) && !first.includes('.'));
   };
+  // Most tasks name no program, and need not be parsed.
+  const mayRun = (line: string): boolean =>
+    codeSpans(line).some(({ 2: span = '' }) => isCommand(span.trim().replace(/^\$ /, ''), 'run'));
+  if (!/```|~~~/.test(text) && !text.split('\n').some(mayRun)) return [];
 
   // A list or fence inherits the sense of the heading or the "…:" line that introduces it.
   let introduction = '';
   let paragraph = '';
   let fenced: Line[] = [];
   const closeFence = (): void => {
-    const language = fenced[0]?.opening ? fenceLanguage(fenced[0].opening) : '';
+    const language = fenced[0]?.language ?? '';
     const prompted = fenced.filter((line) => /^\s*\$ /.test(line.text));
     const script = (prompted.length ? prompted.map((line) => line.text.replace(/^\s*\$ /, '')) : dedent(fenced)).join(
       '\n',
@@ -67,10 +75,11 @@ export function commandsInText(text: string, table: CommandTable): { written: st
       found.push(script);
     fenced = [];
   };
-  for (const line of outline(text).lines) {
-    if (line.kind === 'code') fenced.push(line);
+  for (const line of parsed ?? readMarkdown(text).lines) {
+    if (line.kind === 'code' && line.opening) fenced.push(line);
     else if (line.kind === 'fence') {
-      if (line.opening !== line) {
+      // A list item or a quote may have ended the last one.
+      if (line.opening !== line || fenced.length) {
         closeFence();
         paragraph = introduction = '';
       }
@@ -80,7 +89,7 @@ export function commandsInText(text: string, table: CommandTable): { written: st
       const item = /^\s*(?:[-*+]|\d+[.)])\s/.test(line.text);
       if (item) paragraph = /^\W*(?:run|use|do|always)\b(?! not)/i.test(line.text) ? '' : introduction;
       let from = 0;
-      for (const { 0: whole, 2: span = '', index } of line.text.matchAll(/(?<!`)(`{1,8})(?!`)(.+?)(?<!`)\1(?!`)/g)) {
+      for (const { 0: whole, 2: span = '', index } of codeSpans(line.text)) {
         paragraph = `${paragraph} ${line.text.slice(from, index)}`.slice(-400);
         from = index + whole.length;
         const later = line.text.slice(from, from + 200).replace(/`[^`]*`/g, 'X');

@@ -1,9 +1,12 @@
 import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ToolError } from '../core/errors.ts';
-import { type Checkout, statOf } from '../repo/checkout.ts';
+import { isWithin } from '../core/paths.ts';
+import { type Checkout, checkoutsOf, realPath, statOf } from '../repo/checkout.ts';
+import { tryGit } from '../repo/git.ts';
 import { hookPath } from '../repo/history.ts';
 import { writeAtomically } from '../repo/write.ts';
+import { inHookManager } from './hook-managers.ts';
 import { LAUNCHER } from './launcher.ts';
 
 const KEPT = 'pre-commit.before-lint-briefs';
@@ -31,11 +34,26 @@ function hookFile({ root }: Checkout): { file: string; husky: boolean } {
     : { file, husky: false };
 }
 
+/** Whether other repositories may run a hook: it lies outside the clone, or the user's own config names its place. */
+function isShared(checkout: Checkout, file: string): boolean {
+  const setting = tryGit(checkout.root, ['config', '--show-scope', '--type=path', 'core.hooksPath']).stdout;
+  const inside = [checkout.root, checkout.commonDir, ...checkoutsOf(checkout)].some((dir) =>
+    isWithin(dir, realPath(file)),
+  );
+  return !inside || /^(?:global|system)\s+(?:[A-Za-z]:)?\//.test(setting);
+}
+
 /** Adds the check to the pre-commit hook, ahead of whatever is there, since that may end with `exec` or `exit`. */
 export function installGitHook(checkout: Checkout): string {
   const { file, husky } = hookFile(checkout);
   if (statOf(dirname(file)) && !statOf(dirname(file))?.isDirectory())
     throw new ToolError(`hooks are switched off: core.hooksPath is ${dirname(file)}.`);
+  const managed = husky ? undefined : inHookManager(checkout.root, false);
+  if (managed) return managed;
+  if (isShared(checkout, file))
+    throw new ToolError(
+      `other repositories may run ${realPath(file)} too, so it was left alone. Have it run \`lint-briefs check --staged\` in this one, or give this one hooks of its own with \`git config core.hooksPath\`.`,
+    );
   const existing = statOf(file) ? readFileSync(file, 'latin1') : undefined;
   if (existing?.includes(BLOCK)) return `${file} checks staged manifests already.`;
   const write = (text: string, mode?: number): void => writeAtomically(file, Buffer.from(text, 'latin1'), mode);
@@ -59,7 +77,7 @@ export function installGitHook(checkout: Checkout): string {
 export function uninstallGitHook(checkout: Checkout): string {
   const { file } = hookFile(checkout);
   const existing = statOf(file) ? readFileSync(file, 'latin1') : '';
-  if (!OUR_BLOCK.test(existing)) return `${file} does not run lint-briefs.`;
+  if (!OUR_BLOCK.test(existing)) return inHookManager(checkout.root, true) ?? `${file} does not run lint-briefs.`;
   const rest = existing.replace(OUR_BLOCK, '');
   const kept = join(dirname(file), KEPT);
   if (rest === SHEBANG + CHAIN && statOf(kept)) renameSync(kept, file);

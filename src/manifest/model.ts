@@ -1,5 +1,6 @@
 import type { Op } from '../classify/ops.ts';
 import type { Problem } from '../core/errors.ts';
+import type { Line } from '../core/markdown.ts';
 import type { Place, Source, Text } from '../core/source.ts';
 import type { MapNode } from './own/node.ts';
 
@@ -18,6 +19,8 @@ export interface Work {
 
 export interface Task extends Work {
   text: Text;
+  /** The text as Markdown, if its reader has parsed that already. */
+  lines?: Line[];
 }
 
 export interface Agent extends Work {

@@ -77,6 +77,10 @@ async function readSources(sources: Source[], from: string | undefined, folder: 
   const headed = /^ {0,3}#+\s*\**agent\**\s*:\s*\S+\s*$/im.test(first.text);
   const looksOwn = headed && (isManifestName(first.file) || /^\s*[-*+] +(?:owns|reads|op):/m.test(first.text));
   if (from === spelling || (!from && !folder && (spelling !== 'markdown' || looksOwn))) return readOwn(first, spelling);
+  if (!from && !folder && isManifestName(first.file) && /^\s*"?agents"?\s*:/m.test(first.text)) {
+    const pasted = await readOwn(first, spelling);
+    if (pasted.agents.length) return pasted;
+  }
   const manifest = (await import('./foreign/readers.ts')).readForeign(sources, folder, from);
   // A file that is named as ours, and that no other reader makes much of, gets our own reader's messages.
   const vague =

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { outline } from '../core/outline.ts';
+import { readMarkdown } from '../core/markdown.ts';
 import { code } from '../core/quote.ts';
 import type { Text } from '../core/source.ts';
 import type { Manifest } from './model.ts';
@@ -53,7 +53,7 @@ export function draftOf({ name, isolation, agents }: Manifest): Draft {
 
 /** Task text below an agent's heading must not end the section, or pass for its keys. */
 const asBody = (task: string): string =>
-  outline(task)
+  readMarkdown(task)
     .lines.map(({ kind, title, text }) =>
       kind === 'heading'
         ? `**${title}**`

@@ -31,7 +31,10 @@ export function createClaimReader(repo: Repo, paperwork: ReadonlySet<string>): C
       const parts =
         /^"(?:.*[\\/ ,])?[^.\\/ ,]+\\[nrt]/.test(textAt(at)) && /[\n\r\t]/.test(value) ? [] : resolver.split(value);
       return parts.length
-        ? parts.map((part) => ({ value: part, at: parts.length > 1 ? narrow(at, part) : at }))
+        ? parts.map((part) => ({
+            value: part.replace(/^(["“`'‘]+)!/, '!$1'),
+            at: parts.length > 1 ? narrow(at, part) : at,
+          }))
         : [{ value, at }];
     });
 

@@ -11,13 +11,13 @@ import type { Config } from '../config/config.ts';
 import { once, uniqueBy } from '../core/collections.ts';
 import { below, child, isAbsolute, isWithin, worktreesDir } from '../core/paths.ts';
 import { narrow, type Text } from '../core/source.ts';
-import { hasOwnDatabase, type Isolation } from '../manifest/model.ts';
+import { hasOwnDatabase, type Isolation, type Task } from '../manifest/model.ts';
 import type { Repo, RepoView } from '../repo/repo.ts';
 import { besides, type Claim, isAlone, type Plan, type PlannedAgent, type PlannedCommand } from './plan.ts';
 
 export interface CommandReader {
   listed(commands: Text[], id: string, isolation: Isolation): PlannedCommand[];
-  inProse(text: Text, id: string, isolation: Isolation): PlannedCommand[];
+  inProse(task: Pick<Task, 'text' | 'lines'>, id: string, isolation: Isolation): PlannedCommand[];
   evidenceOf(
     commands: PlannedCommand[],
     claims: Claim[],
@@ -70,8 +70,8 @@ export function createCommandReader(repo: Repo, config: Config): CommandReader {
   const reader: CommandReader = {
     listed: (commands, id, isolation) =>
       commands.map((text) => ({ text, inProse: false, effects: effects(text.value, id, isolation) })),
-    inProse: (text, id, isolation) =>
-      commandsInText(text.value, table).map(({ written, command }) => ({
+    inProse: ({ text, lines }, id, isolation) =>
+      commandsInText(text.value, table, lines).map(({ written, command }) => ({
         text: { value: written, at: narrow(narrow(text.at, written), written.split('\n', 1)[0] as string) },
         inProse: true,
         effects: effects(command, id, isolation),
@@ -110,7 +110,7 @@ export function createCommandReader(repo: Repo, config: Config): CommandReader {
       // Claims differ from agent to agent, and a wide command's verdict only with these.
       const samples = uniqueBy(plan.agents, (agent) => `${agent.isolation} ${isAlone(plan, agent)}`);
       const refused = samples.flatMap((agent) =>
-        reader.inProse(context, agent.id, agent.isolation).flatMap((command) => {
+        reader.inProse({ text: context }, agent.id, agent.isolation).flatMap((command) => {
           const refusal = judge(command.effects, { ...scopeOf(agent, plan), examples: [] });
           return refusal ? { agent, command: { ...command, refusal } } : [];
         }),

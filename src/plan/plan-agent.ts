@@ -28,7 +28,7 @@ export function planAgent(spec: Agent, index: number, manifest: Manifest, reader
     const claims = task.owns.length ? own : [...owns, ...deletes, ...(owns.length ? [] : tests)];
     const found: PlannedCommand[] = [
       ...(readers.commands?.listed(task.run, id, isolation) ?? []),
-      ...(readers.commands?.inProse(task.text, id, isolation) ?? []),
+      ...(readers.commands?.inProse(task, id, isolation) ?? []),
     ];
     const commands = [...(inherits ? ownCommands : []), ...found];
     const find = task.find ?? (inherits ? spec.find : undefined);

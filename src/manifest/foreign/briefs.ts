@@ -1,4 +1,5 @@
-import { frontMatter, outline } from '../../core/outline.ts';
+import { frontMatter } from '../../core/front-matter.ts';
+import { readMarkdown } from '../../core/markdown.ts';
 import { nameOf } from '../../core/paths.ts';
 import { placeIn } from '../../core/source.ts';
 import { type Agent, emptyAgent, emptyManifest, plainTask } from '../model.ts';
@@ -15,7 +16,7 @@ export const briefs: Reader = {
       .filter(({ file }) => !/^(?:readme|dispatcher|index)\./i.test(nameOf(file)))
       .map((source): Named => {
         const start = frontMatter(source.text)?.body ?? 0;
-        const { lines } = outline(source.text, start);
+        const { lines } = readMarkdown(source.text, start);
         const at = placeIn(source, start, start + (lines[0]?.text.length ?? 0));
         const id = makeId(nameOf(source.file).replace(/\.\w+$/, ''));
         const text = {
@@ -24,7 +25,7 @@ export const briefs: Reader = {
         };
         const agent: Agent = {
           ...emptyAgent({ value: id, at }),
-          tasks: [plainTask(text)],
+          tasks: [{ ...plainTask(text), lines }],
           owns: claimsIn(source, lines).owns.map(({ value, at: place }) => ({ value, at: place })),
           op: /\byou are read-only\b/i.test(text.value) ? { value: 'read-only', at } : undefined,
           isolation: /\bwork only in (?:the|your) worktree\b|^isolation: worktree/im.test(source.text)

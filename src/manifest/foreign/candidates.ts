@@ -1,4 +1,4 @@
-import type { Line } from '../../core/outline.ts';
+import type { Line } from '../../core/markdown.ts';
 import type { Source, Text } from '../../core/source.ts';
 import { claimsIn, listedPaths, modeOf } from './claim-lists.ts';
 import { KIND_WORDS, type Name, nameFor, parseName, plainTitle, shortName } from './names.ts';
@@ -116,14 +116,6 @@ export function headingCandidates(source: Source, lines: Line[]): Candidate[] {
   });
 }
 
-function cellsOf({ text }: Line): { text: string; start: number }[] {
-  const cells = [...text.matchAll(/(?:\\\||[^|])+|(?<=\|)(?=\|)/g)].map(({ 0: cell, index }) => ({
-    text: cell,
-    start: index,
-  }));
-  return /^\s+\|/.test(text) ? cells.slice(1) : cells;
-}
-
 const AGENT_COLUMN = new RegExp(
   `^(?:(${KIND_WORDS})s?|owner|owned by|assignee|assigned to|who|role)\\b(?: ?(?:#|id|name|owner|/.*))?$`,
   'i',
@@ -138,14 +130,8 @@ export function tableCandidates(source: Source, lines: Line[]): Candidate[] {
   let barred = false;
   return lines.flatMap((line, index) => {
     if (line.level) [stage, barred] = [stageOf(line.title), modeOf(line.title) === 'barred'];
-    if (
-      barred ||
-      line.kind !== 'text' ||
-      !line.text.includes('|') ||
-      !/^[\s|:]*-{2,}[\s|:-]*$/.test(lines[index + 1]?.text ?? '')
-    )
-      return [];
-    const headers = cellsOf(line).map(({ text }) => plainTitle(text));
+    if (barred || line.header !== line) return [];
+    const headers = (line.cells ?? []).map(({ text }) => plainTitle(text));
     const columns = (test: (header: string) => boolean): number[] =>
       [...headers.keys()].filter((n) => test(headers[n] as string));
     // Whatever the rows are called, they are agents if a later column says what each owns.
@@ -167,8 +153,8 @@ export function tableCandidates(source: Source, lines: Line[]): Candidate[] {
     if (who === undefined) return [];
 
     const rows: Candidate[] = [];
-    for (let row = lines[index + 2]; row?.text.includes('|'); row = lines[index + 2 + rows.length]) {
-      const cells = cellsOf(row);
+    for (let row = lines[index + 2]; row?.header === line; row = lines[index + 2 + rows.length]) {
+      const { cells = [] } = row;
       const at = row;
       const label = plainTitle(cells[who]?.text ?? '');
       const given = plainTitle(cells[numbering ?? -1]?.text ?? '');

@@ -1,4 +1,4 @@
-import { BULLET, fenceLanguage, type Line } from '../../core/outline.ts';
+import { BULLET, type Line } from '../../core/markdown.ts';
 import { child, isWithin, looksLikeFile } from '../../core/paths.ts';
 import type { Source, Text } from '../../core/source.ts';
 import { asPath, type ProsePath, pathsIn } from '../prose-paths.ts';
@@ -97,7 +97,7 @@ export function claimsIn(source: Source, lines: Line[], codes: string[] = []): {
     const isProgram =
       kind === 'code' &&
       line.opening &&
-      !/^(?:|text|txt|plain\w*|md|markdown|ya?ml|tree|bash|sh)$/.test(fenceLanguage(line.opening));
+      !/^(?:|text|txt|plain\w*|md|markdown|ya?ml|tree|bash|sh)$/.test(line.language ?? '');
     if (kind === 'fence' || isProgram || /^[\s|:-]*$/.test(text)) continue;
     const indent = text.search(/\S/);
     const item = BULLET.test(text);

@@ -1,5 +1,6 @@
 import { groupBy, uniqueBy } from '../../core/collections.ts';
-import { frontMatter, type Line, outline } from '../../core/outline.ts';
+import { frontMatter } from '../../core/front-matter.ts';
+import { type Line, readMarkdown } from '../../core/markdown.ts';
 import type { Source, Text } from '../../core/source.ts';
 import { emptyManifest } from '../model.ts';
 import { pathsIn } from '../prose-paths.ts';
@@ -75,7 +76,7 @@ export const freeform: Reader = {
   recognises: (sources, folder) => sources.length === 1 && !folder,
   read(sources) {
     const source = sources[0] as Source;
-    const lines = withBoldHeadings(outline(source.text, frontMatter(source.text)?.body).lines);
+    const lines = withBoldHeadings(readMarkdown(source.text, frontMatter(source.text)?.body).lines);
     const manifest = { ...emptyManifest('freeform', 'foreign', sources), name: titleOf(lines) };
     const makeId = idMaker();
     const named: Named[] = [];

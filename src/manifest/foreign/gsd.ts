@@ -1,4 +1,4 @@
-import { frontMatter } from '../../core/outline.ts';
+import { frontMatter } from '../../core/front-matter.ts';
 import { child, dirOf, nameOf } from '../../core/paths.ts';
 import { placeIn, type Source, type Text } from '../../core/source.ts';
 import { type Agent, emptyAgent, emptyManifest, plainTask } from '../model.ts';

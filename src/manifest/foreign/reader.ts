@@ -1,4 +1,4 @@
-import { type Line, lineEnd } from '../../core/outline.ts';
+import { type Line, lineEnd, plainLine } from '../../core/markdown.ts';
 import { fold } from '../../core/paths.ts';
 import { placeIn, type Source, type Text } from '../../core/source.ts';
 import { type Agent, DISPATCHER, emptyAgent, type Manifest, plainTask } from '../model.ts';
@@ -29,7 +29,8 @@ export function agentOf(id: Text, title: string, body: Line[]): Agent {
     .trim()}`.trim();
   const last = body.at(-1);
   const at = placeIn(id.at.source, id.at.start, Math.max(id.at.end, last ? lineEnd(last) : 0));
-  return { ...emptyAgent(id), tasks: [plainTask({ value: value || id.value, at })] };
+  const lines = [...[title, ''].map((text) => plainLine(text, id.at.start)), ...body];
+  return { ...emptyAgent(id), tasks: [{ ...plainTask({ value: value || id.value, at }), lines }] };
 }
 
 /** Returns a function that makes names safe as ids, and numbers those that repeat. */

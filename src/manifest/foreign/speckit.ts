@@ -1,5 +1,6 @@
 import { classifyWording } from '../../classify/wording.ts';
-import { type Line, outline } from '../../core/outline.ts';
+import { frontMatter } from '../../core/front-matter.ts';
+import { type Line, lineEnd, readMarkdown } from '../../core/markdown.ts';
 import { looksLikeFile } from '../../core/paths.ts';
 import { narrow, type Source, type Text } from '../../core/source.ts';
 import { emptyManifest } from '../model.ts';
@@ -8,7 +9,7 @@ import { agentOf, allTicked, idMaker, lineText, pathText, type Reader, titleOf }
 
 const TASK =
   /^\s{0,4}(?:(?:[-*+]|\d+\.)\s*\[(.?)\]\s*|#{2,6}\s{0,12}(?:\[(.)\]\s*)?(?:[^\w\s*]{1,12}\s*)?|[-*+]\s+(?=\*\*)|(?=\*\*T\d+\W+\[P\]))(?:\[P\]\s*)?[*_[`]{0,8}(T-?\d{1,4}(?:\.\d+|-?[a-z])?)\b/i;
-const PARALLEL = /\[P\]/i;
+const PARALLEL = /\[P\\?\]/i;
 /** The feature's own documents, which tasks cite all the time. */
 const SPEC_DOCUMENT =
   /(?:^|\/)(?:spec|plan|tasks|research|data-model|quickstart|constitution)\.md$|^(?:specs\/[^/]+\/)?contracts\/[^/]*\.(?:ya?ml|md|json)$/;
@@ -52,7 +53,16 @@ function claimsOf(source: Source, line: Line, from: number, body: Line[]): Text[
         )
       : [];
   });
-  const found = [...claims(line, written(line, from)), ...labelled];
+  // A task's sentence may be wrapped.
+  const wrapped = prose.slice(0, prose.findIndex(({ continues, text }) => !continues || FILE_LABEL.test(text)) >>> 0);
+  const sentence = {
+    ...line,
+    text: source.text
+      .slice(line.start, lineEnd(wrapped.at(-1) ?? line))
+      .replace(/\r?\n/g, (end) => ' '.repeat(end.length)),
+  };
+  const own = written(line, from);
+  const found = [...claims(line, own.length || !wrapped.length ? own : written(sentence, from)), ...labelled];
   return found.length
     ? found
     : prose.flatMap((one) =>
@@ -72,7 +82,7 @@ export const speckit: Reader = {
       ?.filter((task) => /T-?\d{3}/i.test(task) || sources[0]?.text.includes('[P]')).length ?? 0) > 0,
   read(sources) {
     const source = sources[0] as Source;
-    const { lines } = outline(source.text);
+    const { lines } = readMarkdown(source.text, frontMatter(source.text)?.body);
     const manifest = { ...emptyManifest('speckit', 'foreign', sources), name: titleOf(lines) };
     const makeId = idMaker();
     const taskOn = (line: Line): RegExpExecArray | null =>
@@ -90,7 +100,7 @@ export const speckit: Reader = {
         !taskOn(next) &&
         (line.level
           ? !next.level || next.level > line.level
-          : !next.level && (next.kind !== 'text' || !/^\S/.test(next.text)));
+          : !next.level && (next.kind !== 'text' || next.continues || !/^\S/.test(next.text)));
       const body: Line[] = [];
       for (let next = lines[n + 1]; next && belongs(next); next = lines[++n + 1]) body.push(next);
 
@@ -101,7 +111,7 @@ export const speckit: Reader = {
         manifest.finished += 1;
         continue;
       }
-      const rest = line.text.slice(task[0].length).replace(/^(?:[\s*_:`\]—–-]|\[[\w ,-]{1,16}\])+/, '');
+      const rest = line.text.slice(task[0].length).replace(/^(?:[\s*_:`\]—–-]|\\?\[[\w ,-]{1,16}\\?\])+/, '');
       const at = narrow(lineText(source, line).at, task[3] as string);
       const agent = agentOf({ value: makeId(task[3] as string), at }, rest, body);
       for (const { text } of agent.tasks) text.at.end = Math.max(text.at.end, line.start + line.text.length);

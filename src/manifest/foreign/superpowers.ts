@@ -1,4 +1,5 @@
-import { type Line, outline } from '../../core/outline.ts';
+import { frontMatter } from '../../core/front-matter.ts';
+import { type Line, readMarkdown } from '../../core/markdown.ts';
 import type { Source } from '../../core/source.ts';
 import { type Agent, emptyManifest } from '../model.ts';
 import { listedPaths } from './claim-lists.ts';
@@ -6,7 +7,7 @@ import { numbersIn } from './names.ts';
 import { agentOf, allTicked, idMaker, lineText, pathText, type Reader, sectionAt, titleOf } from './reader.ts';
 
 const TASK = /^\W*task\s+([A-Z]?\d+(?:\.\d+)?[a-z]?)\b\W*(.*)$/i;
-const FILES = /^\W*files?\W*:?\W*(?:$|:)|^\W*files?\W*:/i;
+const FILES = /^[\W_]*files?[\W_]{0,40}(?:$|:)/i;
 const ACTION =
   /^\s*(?:[-*+]\s+)?(?:\[.\]\s*)?\W{0,12}(create|new|add|modify|update|edit|rewrite|replace|tests?|delete|remove|move|rename|read|reference|verify|keep|check|inspect)\b[^:`]{0,30}:/i;
 
@@ -15,10 +16,10 @@ function readFiles(agent: Agent, source: Source, body: Line[]): void {
   let listing = false;
   for (const line of body.filter(({ kind, text }) => (kind === 'text' || kind === 'heading') && text.trim())) {
     const starts = FILES.test(line.text);
-    listing = starts || (listing && /^\s*[-*+] (?!\[.\] \**step)|^\s\s/i.test(line.text));
+    listing = starts || (listing && (!!line.continues || /^\s*[-*+] (?!\[.\] \**step)|^\s\s/i.test(line.text)));
     if (!listing) continue;
     const named = ACTION.exec(line.text);
-    action = named?.[1]?.toLowerCase() ?? (/^\s/.test(line.text) ? action : '');
+    action = named?.[1]?.toLowerCase() ?? (line.continues || /^\s/.test(line.text) ? action : '');
     if (/^(?:read|reference|verify|keep|check|inspect)$/.test(action)) continue;
     const paths = listedPaths(line.text, named?.[0].length ?? (starts ? line.text.indexOf(':') + 1 : 0)).map((path) =>
       pathText(source, line, path),
@@ -57,7 +58,7 @@ export const superpowers: Reader = {
     /superpowers:|^\W*files\W*\r?\n\s*[-*+] \W*(?:create|modify|test|delete)\W*:/im.test(source.text),
   read(sources) {
     const source = sources[0] as Source;
-    const { lines } = outline(source.text);
+    const { lines } = readMarkdown(source.text, frontMatter(source.text)?.body);
     const manifest = { ...emptyManifest('superpowers', 'foreign', sources), name: titleOf(lines) };
     const makeId = idMaker();
     const groups = parallelGroups(lines);

@@ -1,77 +1,149 @@
+import { groupBy } from '../../core/collections.ts';
 import type { Problem } from '../../core/errors.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { nearest } from '../../core/nearest.ts';
-import { BULLET, type Line, lineEnd } from '../../core/outline.ts';
-import { placeIn, type Source, type Text } from '../../core/source.ts';
+import { BULLET, type Cell, type Line } from '../../core/markdown.ts';
+import { placeIn, type Source, type Text, textAt } from '../../core/source.ts';
 import { AGENT_KEYS } from '../../generated/validators.js';
-import { repeatedKey, tooDeep } from './data-faults.ts';
+import { pathsIn } from '../prose-paths.ts';
+import { repeatedKey } from './data-faults.ts';
 import { commandValues, leavesOf, listValues, wholeValue } from './markdown-values.ts';
 import { type Entry, itemsOf, type Node, type TextNode, textNode } from './node.ts';
 import { suggestKey } from './validate.ts';
 
-/** A top-level line, with the lines indented under it. */
+/** A list item, a line of a paragraph or a pair of cells, with the lines that belong to it. */
 interface Item {
   lines: Line[];
-  bullet: boolean;
+  /** Items of one list, paragraph or table have the same number. */
+  run: number;
+  listed: boolean;
   key?: Text;
   valueStart: number;
 }
 
-const KEY = /^(?:\*\*|__|`)?([A-Za-z][\w -]{0,23}?)(?:\*\*|__|`)?\s*[:：](?:(?:\*\*|__)(?=\s|$))?/;
+const KEY =
+  /^(?:\[[ xX]\] )?(?:\*\*|__|[*_`])?([A-Za-z][\w -]{0,23}?)(?:\*\*|__|[*_`])?\s*[:：](?:(?:\*\*|__|[*_])(?=\s|$))?/;
 const PATH_KEYS = new Set(['owns', 'tests', 'reads', 'deletes', 'symbols']);
 const LIST_KEYS = new Set([...PATH_KEYS, 'after', 'uses', 'run', 'task', 'tasks', 'allow']);
-const TOO_DEEP = new RegExp(
-  `^\\s*(?:(?:[-*+>]|\\d+[.)])\\s*){${LIMITS.nesting + 1},}\\w|^\\s{${LIMITS.nesting * 4}}\\S|^(?: *>){${LIMITS.nesting + 1}}`,
-);
 
-const isKnown = (item: Item): boolean => AGENT_KEYS.includes(item.key?.value ?? '');
-const indentOf = (line: Line): number => line.text.replaceAll('\t', '    ').search(/\S/);
+const isKnown = ({ key }: Pick<Item, 'key'>): boolean => AGENT_KEYS.includes(key?.value ?? '');
+/** Further down a section, "Run: the tests" is prose; a claim never is. */
+const isClaim = ({ key }: Pick<Item, 'key'>): boolean => key?.value === 'owns' || key?.value === 'deletes';
+const contentOf = (line: Line): number => line.item ?? BULLET.exec(line.text)?.[0].length ?? line.text.search(/\S|$/);
 
-/** Groups lines into blocks: each a list, or a run of other lines. */
-function blocksOf(source: Source, lines: Line[]): Item[][] {
-  const blocks: Item[][] = [];
-  let last: Item | undefined;
-  for (const line of lines) {
-    const bullet = line.kind === 'text' ? BULLET.exec(line.text)?.[0] : undefined;
-    const head = last?.lines[0];
-    const blank = !line.text.trim();
-    const inFence = line.opening && line.opening !== line;
-    // Under a bare `Owns:` line, the list of values need not be indented.
-    const listed = bullet && last && head && !last.bullet && isKnown(last) && last.valueStart >= lineEnd(head);
-    if (
-      last &&
-      head &&
-      (blank || inFence || listed || ((last.bullet || last.key) && indentOf(line) > indentOf(head) + 1))
-    ) {
-      last.lines.push(line);
-      continue;
-    }
-    const lead = bullet?.length ?? Math.max(0, line.text.search(/\S/));
-    const key = line.kind === 'text' ? KEY.exec(line.text.slice(lead).trimEnd()) : null;
-    const start = line.start + lead;
-    const item: Item = { lines: [line], bullet: !!bullet, valueStart: start + (key?.[0].length ?? 0) };
-    if (key) item.key = { value: (key[1] as string).toLowerCase(), at: placeIn(source, start, item.valueStart) };
-    const continues = last && item.bullet === last.bullet && (item.bullet || (!!item.key && !!last.key));
-    if (continues) blocks.at(-1)?.push(item);
-    else blocks.push([item]);
-    last = item;
-  }
-  return blocks;
+/** The key that a line starts with, if it has one. */
+export function keyOn(source: Source, line: Line): Text | undefined {
+  const found =
+    line.opening || line.quoted || line.kind === 'heading' ? null : KEY.exec(line.text.slice(contentOf(line)));
+  const end = line.start + contentOf(line) + (found?.[0].length ?? 0);
+  return found
+    ? {
+        value: (found[1] as string).toLowerCase(),
+        at: placeIn(source, end - found[0].replace(/^\[.\] /, '').length, end),
+      }
+    : undefined;
 }
 
-/** The items of a block that are keys. In the list right under the heading, a misspelt key counts too. */
-function keysIn(block: Item[], leading: boolean): Item[] {
-  const keyed = block.filter((item) => item.key);
-  if (leading && block[0]?.bullet) {
+export const startsWithKey = (source: Source, line: Line): boolean => isKnown({ key: keyOn(source, line) });
+
+/** Whether a line starts with paths, and has at most a remark besides. */
+function listsPaths(line: Line): boolean {
+  const text = line.text.slice(contentOf(line)).replace(/^(?:and|[&+,])\s+/, '');
+  const paths = pathsIn(text, true);
+  const between = paths.map(({ start }, n) => text.slice(paths[n - 1]?.end ?? 0, start));
+  const listed = between.findIndex((gap) => !/^[\s`*"“”',;&+!]*(?:and\b[\s`*"“]*)?$/.test(gap));
+  const last = paths[listed < 0 ? paths.length - 1 : listed - 1];
+  return !!last && /^\S*\s*(?:$|[(—–#-])|^[`*]*:/.test(text.slice(last.end));
+}
+
+/** Whether a line that is not indented below a key carries on its value all the same. */
+function carriesOn(item: Item, line: Line, previous: Line): boolean {
+  const [head] = item.lines as [Line];
+  const bare = !previous.text.slice(Math.max(0, item.valueStart - previous.start)).trim() && previous === head;
+  const adjacent = !!item.lines.at(-1)?.text.trim();
+  const unfinished = /(?:[,;\\&+]|\band)\s*$/.test(previous.text) && LIST_KEYS.has(item.key?.value ?? '');
+  if (line.continues && (unfinished || bare)) return true;
+  // Below a bare `Owns:` line, a list or a fence is its value.
+  const awaitsValue = !item.listed && item.valueStart >= head.start + head.text.trimEnd().length;
+  if (awaitsValue && (line.depth > 0 || line.kind === 'code' || (line.opening && bare))) return true;
+  return (
+    PATH_KEYS.has(item.key?.value ?? '') &&
+    line.kind === 'text' &&
+    (adjacent || bare || line.item !== undefined) &&
+    listsPaths(line)
+  );
+}
+
+function belongsTo(item: Item, line: Line, key: Text | undefined): boolean {
+  const [head] = item.lines as [Line];
+  if (!line.text.trim() || (line.opening && line.opening !== line)) return true;
+  const indented = line.text.search(/\S/) > head.text.search(/\S/) + 1 || line.text.startsWith('\t');
+  const inside = line.depth > head.depth || (line.depth === head.depth && line.item === undefined && indented);
+  if (line.kind === 'heading' || (isClaim({ key }) && (line.kind === 'text' || head.kind === 'code'))) return false;
+  if (inside && item.listed) return true;
+  if (!isKnown(item) || isKnown({ key })) return false;
+  return (inside && indented) || carriesOn(item, line, item.lines.findLast(({ text }) => text.trim()) as Line);
+}
+
+/** A table gives keys down its first column, or across its header. */
+function itemsInRow(source: Source, line: Line, run: number): Item[] {
+  const { cells = [], header } = line;
+  const item = (row: Line, name: Cell | undefined, value: Cell | undefined): Item[] => {
+    const key = name && {
+      value: name.text
+        .replace(/[*_`:]/g, '')
+        .trim()
+        .toLowerCase(),
+      at: placeIn(source, row.start + name.start, row.start + name.start + name.text.length),
+    };
+    if (!value || !isKnown({ key })) return [];
+    const lines = [
+      {
+        ...line,
+        text: line.text
+          .slice(0, value.start + value.text.length)
+          .replace(/<br ?\/?>/g, (tag) => ','.padEnd(tag.length)),
+      },
+    ];
+    return [{ lines, run, listed: false, key, valueStart: line.start + value.start }];
+  };
+  const across = header?.cells?.flatMap((name, n) => item(header, name, cells[n])) ?? [];
+  const isAcross = across.length > 1 || (across.length === 1 && cells.length === 1);
+  return isAcross ? (line === header ? [] : across) : item(line, cells[0], cells[1]);
+}
+
+function itemsIn(source: Source, lines: Line[]): Item[] {
+  const items: Item[] = [];
+  // Code is an example, but for keys that are merely indented too far.
+  const leadingCode = lines.slice(
+    0,
+    lines.findIndex((line) => line.text.trim() && (line.kind !== 'code' || line.opening)) >>> 0,
+  );
+  const keyed = new Set(leadingCode);
+  for (const line of lines) {
+    const last = items.at(-1);
+    const run = last?.run ?? 0;
+    const inRow = line.cells && !line.quoted ? itemsInRow(source, line, run + 1) : [];
+    const key = line.kind === 'text' || keyed.has(line) ? keyOn(source, line) : undefined;
+    if (inRow.length) items.push(...inRow);
+    else if (last && belongsTo(last, line, key)) last.lines.push(line);
+    else {
+      const listed = line.item !== undefined || (!line.opening && BULLET.test(line.text));
+      const continues = last && listed === last.listed && (listed || (!!key && !!last.key));
+      items.push({ lines: [line], run: continues ? run : run + 1, listed, key, valueStart: key?.at.end ?? line.start });
+    }
+  }
+  return items;
+}
+
+/** The items of a run that are keys. In the list right under the heading, a misspelt key counts too. */
+function keysIn(run: Item[], leading: boolean): Item[] {
+  const keyed = run.filter((item) => item.key);
+  if (leading && run[0]?.listed) {
     const meant = (item: Item): boolean => isKnown(item) || !!suggestKey(item.key?.value ?? '', AGENT_KEYS);
     return keyed.some(meant) ? keyed : [];
   }
-  // Further down, "Run: the tests" is prose; a claim never is.
-  const claims = (item: Item): boolean => nearest(item.key?.value ?? '', ['owns', 'deletes'], 0) !== undefined;
-  const lowerCase = (item: Item): boolean => !!item.key && source(item).includes(item.key.value);
-  const source = ({ key }: Item): string => key?.at.source.text.slice(key.at.start, key.at.end) ?? '';
-  if (block.every(isKnown) && (leading || block.some(claims) || block.every(lowerCase))) return block;
-  return keyed.filter(claims);
+  const lowerCase = ({ key }: Item): boolean => !!key && textAt(key.at).includes(key.value);
+  if (run.every(isKnown) && (leading || run.some(isClaim) || run.every(lowerCase))) return run;
+  return keyed.filter(isClaim);
 }
 
 function allowance({ value, at }: TextNode): Node {
@@ -100,17 +172,10 @@ function readValue(source: Source, item: Item, key: string): Node | undefined {
 
 /** Separates the `- key: value` items of a section from its prose. */
 export function readKeys(source: Source, lines: Line[], problems: Problem[]): { entries: Entry[]; prose: Line[] } {
-  const deep = lines.find(
-    (line) => line.kind === 'text' && line.text.length > LIMITS.nesting && TOO_DEEP.test(line.text),
-  );
-  if (deep) {
-    problems.push(tooDeep(placeIn(source, deep.start)));
-    return { entries: [], prose: lines };
-  }
   const entries = new Map<string, Entry>();
   const prose: Line[] = [];
   let leading = true;
-  for (const block of blocksOf(source, lines)) {
+  for (const block of groupBy(itemsIn(source, lines), ({ run }) => run).values()) {
     const keys: Set<Item> = new Set(keysIn(block, leading));
     for (const item of block) {
       if (!item.key || !keys.has(item)) {

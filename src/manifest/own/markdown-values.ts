@@ -1,8 +1,4 @@
-import type { Nodes, Paragraph } from 'mdast';
-import remarkParse from 'remark-parse';
-import { unified } from 'unified';
-import { once } from '../../core/collections.ts';
-import { BULLET, type Line, lineEnd } from '../../core/outline.ts';
+import { BULLET, codeSpans, type Line, lineEnd } from '../../core/markdown.ts';
 import { narrow, type Place, placeIn, type Source } from '../../core/source.ts';
 import { type TextNode, textNode } from './node.ts';
 
@@ -14,71 +10,55 @@ interface Leaf {
   fenced?: boolean;
 }
 
-// Emphasis would eat the stars of `src/*.ts, lib/*.ts` and the underscores of `__tests__`; links, those of `[id](x)`.
-const UNWANTED = [
-  'attention',
-  'autolink',
-  'blockQuote',
-  'characterEscape',
-  'characterReference',
-  'codeIndented',
-  'definition',
-  'headingAtx',
-  'htmlFlow',
-  'htmlText',
-  'labelEnd',
-  'labelStartImage',
-  'labelStartLink',
-  'setextUnderline',
-  'thematicBreak',
-];
+/** Joins lines as they stand in the source, but for their comments, which are blank. */
+const rejoined = (lines: Line[]): string =>
+  lines
+    .map((line, n) =>
+      lines[n + 1] ? `${line.text.padEnd((lines[n + 1] as Line).start - line.start - 1)}\n` : line.text,
+    )
+    .join('');
 
-const parser = once(() =>
-  unified()
-    .use(remarkParse)
-    .data('micromarkExtensions', [{ disable: { null: UNWANTED } }])
-    .freeze(),
-);
+function paragraph(source: Source, lines: Line[], from: number): Leaf[] {
+  const [first] = lines as [Line];
+  const marker = first.item ?? BULLET.exec(first.text)?.[0].length ?? 0;
+  const skipped = Math.max(
+    marker + (/^\[[ xX]\] /.exec(first.text.slice(marker))?.[0].length ?? 0),
+    from - first.start,
+  );
+  const raw = rejoined(lines).slice(skipped);
+  const [text, start] = [raw.trim(), first.start + skipped + raw.length - raw.trimStart().length];
+  const spans = codeSpans(text).map(({ 0: whole, 2: content = '', index }) =>
+    textNode(
+      content.replace(/ *\n\s*/g, ' ').replace(/^ (.*\S.*) $/, '$1'),
+      placeIn(source, start + index, start + index + whole.length),
+    ),
+  );
+  return text ? [{ text, at: placeIn(source, start, start + text.length), spans }] : [];
+}
 
-const LINES_PER_PARSE = 100;
+function fenced(source: Source, lines: Line[]): Leaf {
+  const [opening] = lines as [Line];
+  const indent = opening.text.search(/[`~]/);
+  const code = lines
+    .filter(({ kind }) => kind === 'code')
+    .map(({ text }) => text.slice(Math.min(indent, text.search(/\S|$/))));
+  return {
+    text: code.join('\n'),
+    at: placeIn(source, opening.start + indent, lineEnd(lines.at(-1) as Line)),
+    spans: [],
+    fenced: true,
+  };
+}
 
-/** Parses the lines of one key, whose value starts at offset `from`. Long lists go in batches, to stay linear. */
+/** The paragraphs and fences in the lines of one key, whose value starts at offset `from`. */
 export function leavesOf(source: Source, lines: Line[], from: number): Leaf[] {
-  const batches: Line[][] = [[]];
+  const blocks: Line[][] = [];
   for (const line of lines) {
-    const full = (batches.at(-1)?.length ?? 0) >= LINES_PER_PARSE && line.kind === 'text' && BULLET.test(line.text);
-    if (full) batches.push([]);
-    batches.at(-1)?.push(line);
+    const joins = line.opening ? line.opening !== line : line.continues && !BULLET.test(line.text);
+    if (joins && blocks.length) blocks.at(-1)?.push(line);
+    else blocks.push([line]);
   }
-  return batches.flatMap((batch) => {
-    const offset = batch[0]?.start ?? 0;
-    // Rebuilt from the lines, whose comments are blank.
-    const text = batch
-      .map((line, n) => {
-        const gap = (batch[n + 1]?.start ?? lineEnd(line)) - lineEnd(line);
-        return gap ? `${line.text}${' '.repeat(gap - 1)}\n` : line.text;
-      })
-      .join('');
-    const placeOf = (node: Nodes): Place =>
-      placeIn(source, offset + (node.position?.start.offset ?? 0), offset + (node.position?.end.offset ?? 0));
-
-    function paragraph(node: Paragraph): Leaf[] {
-      const whole = placeOf(node);
-      const raw = text.slice(Math.max(whole.start, from) - offset, whole.end - offset);
-      const start = Math.max(whole.start, from) + raw.length - raw.trimStart().length;
-      const spans = node.children.flatMap((span) =>
-        span.type === 'inlineCode' && placeOf(span).start >= from ? [textNode(span.value, placeOf(span))] : [],
-      );
-      return raw.trim() ? [{ text: raw.trim(), at: placeIn(source, start, start + raw.trim().length), spans }] : [];
-    }
-    function visit(node: Nodes): Leaf[] {
-      if (node.type === 'paragraph') return paragraph(node);
-      if (node.type === 'code')
-        return [{ text: node.value.replace(/ $/gm, ''), at: placeOf(node), spans: [], fenced: true }];
-      return 'children' in node ? node.children.flatMap(visit) : [];
-    }
-    return visit(parser().parse(text));
-  });
+  return blocks.flatMap((block) => (block[0]?.opening ? fenced(source, block) : paragraph(source, block, from)));
 }
 
 const unquote = (text: string): string => text.replace(/^["“'‘](.*)["”'’]$/s, '$1');

@@ -1,7 +1,10 @@
 import type { Problem } from '../../core/errors.ts';
-import { fenceLanguage, frontMatter, type Line, lineEnd, looksLikeOpening, outline } from '../../core/outline.ts';
+import { frontMatter } from '../../core/front-matter.ts';
+import { type Line, lineEnd, readMarkdown } from '../../core/markdown.ts';
 import { narrow, type Place, placeIn, type Source } from '../../core/source.ts';
-import { readKeys } from './markdown-keys.ts';
+import { tooDeep } from './data-faults.ts';
+import { agentId, reportHidden, withAgentLines } from './markdown-agents.ts';
+import { keyOn, readKeys } from './markdown-keys.ts';
 import { type Entry, entryOf, itemsOf, type MapNode, type Node, type TextNode, textNode, textOf } from './node.ts';
 
 interface Section {
@@ -9,11 +12,7 @@ interface Section {
   lines: Line[];
 }
 
-const AGENT_TITLE = /^[\W_]*agent[\s*_]*[:：](.*)$/i;
 const TASK_TITLE = /^[*_]*task\b[\s\d.]*[*_]*(?:[:：—–-][*_]*\s*(.*))?$/i;
-
-const agentId = (line: Line): string | undefined =>
-  line.kind === 'heading' ? AGENT_TITLE.exec(line.title)?.[1]?.replace(/^[\s*`]+|[\s*`]+$/g, '') : undefined;
 
 function split(lines: Line[], starts: (line: Line, current: Line | undefined) => boolean): Section[] {
   const sections: Section[] = [{ lines: [] }];
@@ -68,23 +67,6 @@ function readAgent(source: Source, heading: Line, lines: Line[], problems: Probl
   };
 }
 
-/** Reports a fence or comment that hides an agent, or the rest of the file. */
-function reportHidden(source: Source, lines: Line[], unclosed: Line | undefined, problems: Problem[]): void {
-  const reopened = new Set(lines.filter(looksLikeOpening).map((line) => line.opening));
-  const swallowing = lines.find(
-    ({ kind, text, opening }) =>
-      kind === 'code' &&
-      opening &&
-      /^#{1,6}\s*agent\s*:/i.test(text) &&
-      (reopened.has(opening) || !/^(?:md|markdown|text|txt|)$/.test(fenceLanguage(opening))),
-  );
-  const culprit = swallowing?.opening ?? unclosed;
-  if (!culprit) return;
-  const [what, end] = culprit.kind === 'fence' ? ['code fence', 'a line of the same backticks'] : ['comment', '`-->`'];
-  const message = `This ${what} is not closed, so it hides what follows.`;
-  problems.push({ message, help: `Close it with ${end}.`, at: headingPlace(source, culprit) });
-}
-
 /** Parses our Markdown manifest into the tree that its YAML spelling would give. */
 export async function parseMarkdown(source: Source, problems: Problem[]): Promise<Node | undefined> {
   const front = frontMatter(source.text);
@@ -99,8 +81,13 @@ export async function parseMarkdown(source: Source, problems: Problem[]): Promis
   }
   if (settings?.kind !== 'map') return settings;
 
-  const { lines, unclosed } = outline(source.text, front?.body);
-  reportHidden(source, lines, unclosed, problems);
+  const markdown = readMarkdown(source.text, front?.body);
+  if (markdown.tooDeep) {
+    problems.push(tooDeep(placeIn(source, markdown.tooDeep.start)));
+    return undefined;
+  }
+  const lines = withAgentLines(source, markdown.lines);
+  reportHidden(source, { ...markdown, lines }, problems);
   const title = lines.find((line) => line.kind === 'heading');
   const named = title?.level === 1 && agentId(title) === undefined ? title : undefined;
 
@@ -110,7 +97,10 @@ export async function parseMarkdown(source: Source, problems: Problem[]): Promis
   const sections = split(
     lines.filter((line) => line !== named),
     (line, current) =>
-      !current || agentId(current) === undefined || agentId(line) !== undefined || line.level <= current.level,
+      !current ||
+      agentId(current) === undefined ||
+      /^[\W_]*(?:sub-?)?agent\b/i.test(line.title) ||
+      line.level <= current.level,
   );
   for (const { heading, lines: body } of sections) {
     if (heading && agentId(heading) !== undefined) {
@@ -121,7 +111,7 @@ export async function parseMarkdown(source: Source, problems: Problem[]): Promis
     }
     const number = heading && /^wave (\d+)\b/i.exec(heading.title)?.[1];
     if (number) wave = { ...entry('wave', textNode(number, headingPlace(source, heading))), inherited: true };
-    const claim = body.find((line) => line.kind === 'text' && /^\s*[-*+]\s+\**owns\**:/i.test(line.text));
+    const claim = body.find((line) => line.kind === 'text' && keyOn(source, line)?.value === 'owns');
     if (claim) {
       const at = headingPlace(source, heading ?? claim);
       problems.push({ message: 'These claims belong to no agent.', help: 'Head them with `## Agent: <id>`.', at });

@@ -21,8 +21,26 @@ import { validate } from './validate.ts';
 
 export type OwnFormat = 'markdown' | 'yaml' | 'json';
 
-/** Reads a manifest in one of our three spellings. */
+/** Reads a manifest in one of our three spellings, as it is or else as it was meant before it was pasted. */
 export async function readOwn(source: Source, format: OwnFormat): Promise<Manifest> {
+  let best = await readAsItIs(source, format);
+  if (!best.problems.length) return best;
+  for (const repair of await (await import('./pasted.ts')).repairsOf({ source, format })) {
+    const manifest = await readAsItIs(repair.source, repair.format);
+    if (!manifest.problems.length) return manifest;
+    // What is still wrong is then no knock-on error.
+    if (
+      manifest.agents.length > best.agents.length ||
+      (!best.agents.length &&
+        manifest.format === format &&
+        manifest.problems[0]?.at.start !== best.problems[0]?.at.start)
+    )
+      best = manifest;
+  }
+  return best;
+}
+
+async function readAsItIs(source: Source, format: OwnFormat): Promise<Manifest> {
   const manifest = emptyManifest(format, 'own', [source]);
   const { problems } = manifest;
   const root =

@@ -1,6 +1,6 @@
 import { anyHolds } from '../../claims/glob.ts';
 import { uniqueBy } from '../../core/collections.ts';
-import { outline } from '../../core/outline.ts';
+import { readMarkdown } from '../../core/markdown.ts';
 import { isAbsolute, looksLikeFile } from '../../core/paths.ts';
 import { code } from '../../core/quote.ts';
 import { narrow, type Text } from '../../core/source.ts';
@@ -14,7 +14,8 @@ import { files, MOST_RELATED } from '../support/wording.ts';
 /** The files that an agent's text tells it to change. */
 function toldToChange({ tasks }: PlannedAgent, repo: Repo): Text[] {
   return tasks.flatMap(({ text }) => {
-    const prose = outline(text.value)
+    if (!pathsIn(text.value).length) return [];
+    const prose = readMarkdown(text.value)
       .lines.filter(({ kind }) => kind === 'text')
       .map((line) => line.text)
       .join('\n');

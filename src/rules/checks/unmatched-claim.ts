@@ -1,4 +1,4 @@
-import { anyHolds, isFileGlob, matches, spellGlob } from '../../claims/glob.ts';
+import { anyHolds, isFileGlob, matcher, matches, spellGlob } from '../../claims/glob.ts';
 import { classifyWording } from '../../classify/wording.ts';
 import { groupBy, uniqueBy } from '../../core/collections.ts';
 import { nearest } from '../../core/nearest.ts';
@@ -28,10 +28,25 @@ function nearMiss({ glob }: Claim, repo: Repo): string | undefined {
   return moved.length === 1 ? moved[0] : nearest(glob.base, moved, 8);
 }
 
+/** What a claim on nothing would match, had it its extension, its directory, or no name of the repository before it. */
+function misplaced({ glob, text }: Claim, agent: PlannedAgent, repo: Repo): string | undefined {
+  const { base, rest } = glob;
+  if (!base) return repo.files.some(matcher({ base, rest: `**/${rest}` })) ? `**/${rest}` : undefined;
+  const inside = base.slice(base.indexOf('/') + 1);
+  if (inside.includes('/') && !repo.kind(base.slice(0, base.indexOf('/'))) && repo.kind(inside) && !creates(agent))
+    return child(inside, rest);
+  if (rest !== '**' || /[/*]$/.test(text) || creates(agent)) return undefined;
+  const named = repo.children(dirOf(base)).find((name) => name.startsWith(`${nameOf(base)}.`));
+  return named && child(dirOf(base), named);
+}
+
+const CREATING = /\b(?:create|add|new|write|move|split|extract)\b/i;
+const creates = ({ tasks }: PlannedAgent): boolean => tasks.some(({ text }) => CREATING.test(text.value));
+
 /** A new file's name is often close to its neighbour's, so without a declared class only a clear slip counts. */
 function isClearSlip(claim: Claim, meant: string | undefined, agent: PlannedAgent): boolean {
   const task = agent.tasks.find(({ claims }) => claims.includes(claim));
-  if (!meant || !task || /\b(?:create|add|new|write|move|split|extract)\b/i.test(task.text.value)) return false;
+  if (!meant || !task || CREATING.test(task.text.value)) return false;
   const { op, evidence } = classifyWording(task.text.value);
   const distinct =
     dirOf(meant) !== dirOf(claim.glob.base)
@@ -65,13 +80,15 @@ function check(agent: PlannedAgent, plan: Plan, repo: Repo): Report[] {
       expected || (via === 'owns' && isFileGlob(glob) && verdict.op !== 'read-only')
         ? nearMiss(claim, repo)
         : undefined;
-    if (!expected && !isClearSlip(claim, meant, agent)) return [];
+    const slip = via === 'owns' || via === 'tests' ? misplaced(claim, agent, repo) : undefined;
+    if (!expected && !slip && !isClearSlip(claim, meant, agent)) return [];
     return [
       {
         message: `${code(agent.id)} ${via === 'owns' || via === 'tests' ? 'claims' : via} ${code(text)}, which ${isFileGlob(glob) ? 'does not exist' : 'matches no file'}.`,
-        help: meant
-          ? `Did you mean ${code(meant)}?`
-          : 'Check the spelling; claims are relative to the root of the repository. A task that creates files is `op: authoring`.',
+        help:
+          slip || meant
+            ? `Did you mean ${code(slip || (meant as string))}?`
+            : 'Check the spelling; claims are relative to the root of the repository. A task that creates files is `op: authoring`.',
         at: claim.at,
         agents: [agent.id],
         paths: [text],
