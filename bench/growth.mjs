@@ -62,9 +62,9 @@ const DIMENSIONS = {
     const cwd = makeRepo(project(1000));
     writer(cwd, 'dispatch.json', apart(100))();
     cli(cwd, 'run', 'start');
-    const log = `${cwd}/.git/lint-briefs/run/activity.log`;
+    const log = `${cwd}/.git/lint-briefs/run/ledger.log`;
     const record = (n) =>
-      `\x1e${JSON.stringify(n % 2 ? { type: 'read', path: sourceAt(n % 100), by: `a${n % 100}` } : { type: 'call', agent: 'a0', at: n })}\n`;
+      `\x1e${JSON.stringify(n % 2 ? { type: 'read', path: sourceAt(n % 100), by: `a${n % 100}` } : { type: 'call', agent: 'a0', call: `c${n}`, began: n, ended: n })}\n`;
     appendFileSync(log, Array.from({ length: 10_000 * scale }, (_, n) => record(n)).join(''));
     console.log(`  the log has ${readFileSync(log).length} bytes`);
     return running(cwd);

@@ -51,6 +51,7 @@ const calls = {
   'a refused command': [shell('git reset --hard'), true],
   'a writing command': [shell(`sed -i s/a/b/ ${sources[0]}`), false],
   'an edit': [edit('PreToolUse'), false],
+  'an unknown program': [shell('node tools/check.js'), false],
 };
 for (const [name, [input, refused]] of Object.entries(calls)) {
   const expect = ({ stdout }) => stdout.includes('"deny"') === refused;
@@ -62,7 +63,8 @@ report(
   alternate(
     {
       'an edit': call(hook, edit('PostToolUse'), change),
-      'a shell command': call(hook, shell('npm test', 'PostToolUse'), change),
+      'a reading command': call(hook, shell('git log -3', 'PostToolUse')),
+      'an unknown program': call(hook, shell('node tools/check.js', 'PostToolUse'), change),
       'git status alone': call('git status --porcelain -uall'),
       'node -e 0': call(`${process.execPath} -e 0`),
     },

@@ -31,10 +31,10 @@ interface Cut {
 
 /**
  * What became of a block. It is `reverted` to what was there before; `overrun` by another change to the line as it
- * was before; `supplanted` by unrelated lines, or by a `lookalike`; `edited` in part; `tuned` in a word or a number; or
+ * was before; `supplanted` by unrelated lines, or by a `lookalike`; `edited` in part; `reworded`; `tuned` in its numbers; or
  * `kept` in another layout.
  */
-export type Fate = 'reverted' | 'overrun' | 'supplanted' | 'lookalike' | 'edited' | 'tuned' | 'kept';
+export type Fate = 'reverted' | 'overrun' | 'supplanted' | 'lookalike' | 'edited' | 'reworded' | 'tuned' | 'kept';
 
 export interface Removal {
   writers: number[];
@@ -148,6 +148,10 @@ function removalOf(block: Block, gone: number[], hunk: Sorted, context: Context)
   const beside = { from: at, to: at, added: places(block).map((n) => sheet.lines[n] as string) };
   if (!block.replaced.length && !survivors(block) && graves.some((grave) => grave?.lost))
     return removal('reverted', beside);
+  const hasLeft = places(block).every((n) => n >= hunk.from && n < hunk.to);
+  // Some of its lines turn up elsewhere. Either it was moved and edited, or they are common ones.
+  if (!fresh.length && hasLeft && survivors(block))
+    return removal(carriage(lines.filter(hasWords), [...arrived()], renamed()) ?? 'lookalike');
   // A diff may place a removal a few lines off, where the text repeats.
   if (!fresh.length)
     return removal(

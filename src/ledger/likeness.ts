@@ -22,35 +22,33 @@ const isRespelt = (a: string, b: string): boolean =>
   (a.length > 3 && !/\d/.test(a + b) && distance(a.toLowerCase(), b.toLowerCase()) <= (a.length > 5 ? 2 : 1));
 
 /** A line is the same line while all but this share of its words are there. */
-const TUNED_SHARE = 1 / 4;
+const REWORDED_SHARE = 1 / 4;
 
 /**
- * How new lines carry old ones on. They are `kept` if every word that the old ones brought is still there, as after a
- * formatter or an addition, and `tuned` if a number or the odd word is not. `excused` words need not be.
+ * How new lines carry old ones on. They are `kept` if every word is still there, as after a formatter or an addition;
+ * `tuned` if only numbers are not; and `reworded` if the odd word is not. `excused` words need not be.
  */
 export function carriage(
   old: readonly string[],
   fresh: readonly string[],
   excused: Set<string>,
-): 'kept' | 'tuned' | undefined {
+): 'kept' | 'tuned' | 'reworded' | undefined {
   const freshWords = fresh.map(wordsOf);
   const rewrapped = ` ${freshWords.flat().join(' ')} `;
   const isLarge = old.length * fresh.length > MOST_PAIRS;
   const pools = (isLarge ? [freshWords.flat()] : freshWords).map((words) => new Set(words));
   const isIn = (pool: Set<string>, word: string): boolean =>
     pool.has(word) || excused.has(word) || (!isLarge && [...pool].some((other) => isRespelt(word, other)));
-  let result: 'kept' | 'tuned' = 'kept';
-  for (const words of old.map(wordsOf)) {
-    if (!isLarge && rewrapped.includes(` ${words.join(' ')} `)) continue;
-    const gaps = pools.map((pool) => words.filter((word) => !isIn(pool, word)));
-    if (gaps.some((gap) => !gap.length)) continue;
-    const isTune = (gap: string[]): boolean =>
-      gap.length <= words.length * TUNED_SHARE ||
-      (gap.length < words.length && gap.every((word) => /^\d+$/.test(word)));
-    if (!gaps.some(isTune)) return undefined;
-    result = 'tuned';
-  }
-  return result;
+  const found = new Set(
+    old.map(wordsOf).map((words) => {
+      if (!isLarge && rewrapped.includes(` ${words.join(' ')} `)) return 'kept';
+      const gaps = pools.map((pool) => words.filter((word) => !isIn(pool, word)));
+      if (gaps.some((gap) => !gap.length)) return 'kept';
+      if (gaps.some((gap) => gap.length < words.length && gap.every((word) => /^\d+$/.test(word)))) return 'tuned';
+      return gaps.some((gap) => gap.length <= words.length * REWORDED_SHARE) ? 'reworded' : undefined;
+    }),
+  );
+  return found.has(undefined) ? undefined : found.has('reworded') ? 'reworded' : found.has('tuned') ? 'tuned' : 'kept';
 }
 
 /** Whether one block could be an edit of the other. */

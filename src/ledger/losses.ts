@@ -98,7 +98,7 @@ class Tracer {
     return harms.flatMap(({ writers, damage: seen, lines, returned, vanished, repair }) => {
       const keys = keysOf(lines);
       if (!keys.length && !returned.length && !wholesale && !stale) return [];
-      const damage = stale && (seen === 'edited' || seen === 'tuned') && !repair?.conflicts ? 'reverted' : seen;
+      const damage = stale && seen !== 'kept' && repair && !repair?.conflicts ? 'reverted' : seen;
       return writers.flatMap((writer): Pending | [] => {
         const work = this.states[writer] as State;
         const facts = { history, work, erasure: erasure.state, damage, wholesale, isNew, isTiny: isTiny(sheet) };

@@ -7,8 +7,10 @@ import { comparableLines, keysOf, linesOf } from './lines.ts';
 import { type Loss, type Setting, type Trace, trace } from './losses.ts';
 import type { Roles } from './verdict.ts';
 
-/** Of the lines that left one file, this share has to arrive in another. A move changes imports and names. */
-const MOVED_SHARE = 2 / 3;
+/** A move may change an import or a name, so one line in so many need not arrive. */
+const LINES_PER_CHANGE = 6;
+/** Of a deleted file's words, a new file has at least this share if it is that file renamed. */
+const RENAMED_SHARE = 2 / 3;
 
 /** Where each line was added, in files that are meant to stay. */
 function arrivalsIn(histories: History[]): Map<string, { path: string; state: State }[]> {
@@ -26,7 +28,7 @@ function arrivalsIn(histories: History[]): Map<string, { path: string; state: St
 
 function movesIn({ histories }: Chronicle): Setting['haveMoved'] {
   const arrivals = once(() => arrivalsIn(histories));
-  const hand = ({ writer }: State): string => writer.agent ?? writer.candidates.join();
+  const hand = ({ writer }: State): string => writer.candidates.join();
   const createdAt = once(() =>
     groupBy(
       histories.filter(({ path, states }) => !exists(states[0]) && !isLeftover(path)),
@@ -40,7 +42,7 @@ function movesIn({ histories }: Chronicle): Setting['haveMoved'] {
       .get(erasure.at)
       ?.some(
         ({ states: [, made] }) =>
-          made && hand(made) === hand(erasure) && wordShare(keys, linesOf(made.content())) >= 1 / 2,
+          made && hand(made) === hand(erasure) && wordShare(keys, linesOf(made.content())) >= RENAMED_SHARE,
       );
   return (keys, from, work, erasure) => {
     if (isRenamed(keys, erasure)) return true;
@@ -48,9 +50,11 @@ function movesIn({ histories }: Chronicle): Setting['haveMoved'] {
     const isMove = ({ path, state }: { path: string; state: State }): boolean =>
       path !== from &&
       state.position > work.position &&
-      (state.at === erasure.at || (hand(state) === hand(erasure) && hand(state) !== hand(work)));
+      hand(state) === hand(erasure) &&
+      (state.at === erasure.at || hand(state) !== hand(work));
     return (
-      keys.length > 0 && keys.filter((key) => arrivals().get(key)?.some(isMove)).length >= keys.length * MOVED_SHARE
+      keys.length > 0 &&
+      keys.filter((key) => !arrivals().get(key)?.some(isMove)).length * LINES_PER_CHANGE <= keys.length
     );
   };
 }
@@ -92,7 +96,7 @@ export function tracesIn(
         if (isLeftover(loss.path) && !loss.work.writer.how && loss.work.position >= 0) return [];
         if (loss.verdict !== 'dropped') return loss;
         if (isStashed(loss)) return { ...loss, verdict: 'error', stashed: true };
-        return loss.eraser.how ? [] : loss;
+        return loss.eraser.how && loss.work.writer.candidates.length < 2 ? [] : loss;
       }),
     };
   });

@@ -48,6 +48,7 @@ const SEVERITIES: Record<Damage, (Severity | undefined)[]> = {
   lookalike: [E, W, W, _, W],
   overrun: [E, E, _, _, _],
   edited: [E, W, _, _, _],
+  reworded: [E, W, _, _, W],
   tuned: [E, _, _, _, _],
   kept: [_, _, _, _, _],
 };
@@ -99,9 +100,10 @@ export function verdictOn(one: Case, roster: Roster, roles: Roles): Verdict | un
   // A scratch file that programs make and remove is nobody's work.
   const isScratch =
     isNew && damage === 'deleted' && !work.writer.how && work.writer.during.length && !work.owners?.length;
-  if (isOwn || (overlaps && isScratch)) return wholesale ? 'dropped' : undefined;
-
   const severity = (kind: Eraser): Severity | undefined => SEVERITIES[damage][ERASERS.indexOf(kind)];
+  const isShared = work.writer.candidates.length > 1 && !!severity('either');
+  if (isOwn || (overlaps && isScratch)) return wholesale || isShared ? 'dropped' : undefined;
+
   if (overlaps) {
     // With no call in view, most changes are the writer's next edit.
     const unseen = !how && !during.length && !candidates.includes(ANONYMOUS) && !eraser.rivals.length;

@@ -17,6 +17,7 @@ const HAPPENED: Record<Damage, string> = {
   lookalike: 'Similar lines took its place',
   overrun: 'Another change to the old line took its place',
   edited: 'It was partly replaced',
+  reworded: 'Similar lines took its place',
   tuned: 'Similar lines took its place',
   kept: '',
 };
