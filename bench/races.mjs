@@ -1,5 +1,5 @@
 // Scripted agents, a person and background programs work at once in one real tree. Scores the audit against the truth.
-// Usage: node bench/races.mjs [races] [first seed]
+// Usage: node bench/races.mjs [races] [first seed] [--json]
 import { MODES, play, TREE } from './race/play.mjs';
 import { env, makeRepo, seeded } from './support.mjs';
 
@@ -17,4 +17,5 @@ for (const [name, mode] of Object.entries(MODES)) {
     for (const [key, n] of Object.entries(result)) totals[name][key] = (totals[name][key] ?? 0) + n;
   }
 }
-console.table(totals);
+if (process.argv.includes('--json')) console.log(JSON.stringify(totals));
+else console.table(totals);

@@ -42,6 +42,8 @@ export function execute(call: Call, shell: Shell): Arg[] {
         cwd: shell.cwd,
       });
   }
+  // A script of the project may be called `test` or `sort`, and do anything.
+  if (/^(?!\/(?:usr\/|opt\/|s?bin\/)).*\//.test(call.args[0]?.text ?? '')) opaque(call, shell);
   return builtin ? builtin(call, shell, byTable) : byTable(call, shell);
 }
 

@@ -98,5 +98,5 @@ export function inHookManager(root: string, undo: boolean): string | undefined {
   }
   return undo
     ? `${file} runs lint-briefs. Take that entry out by hand.`
-    : `Nothing was changed: ${manager.name} would erase a line in the hook at its next install. Merge this entry into ${file}:\n\n${stringify(manager.entry, { lineWidth: 0 }).trimEnd()}`;
+    : `Nothing was changed: ${manager.name} would erase a line in the hook at its next install, and an edit of ours would reformat its config. Merge this entry into ${file}:\n\n${stringify(manager.entry, { lineWidth: 0 }).trimEnd()}`;
 }

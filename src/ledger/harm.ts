@@ -1,10 +1,12 @@
 // What one step of a file's history did to the work in it, whoever took the step.
-import { addTo } from '../core/collections.ts';
-import { type Removal, type Revision, type Sheet, UNWRITTEN } from './blame.ts';
+import { addTo, once } from '../core/collections.ts';
+import type { Revision } from './blame.ts';
 import { type Content, isLink } from './disk.ts';
+import type { Removal } from './fates.ts';
 import type { State } from './history.ts';
-import { related, shareIn, wordShare } from './likeness.ts';
+import { related, shareIn, wordShare, wordsOf } from './likeness.ts';
 import { fingerprintOf, isBinary, keysOf, linesOf } from './lines.ts';
+import { type Sheet, UNWRITTEN } from './sheet.ts';
 import type { Damage } from './verdict.ts';
 
 /** A state, read. */
@@ -15,6 +17,9 @@ export interface Frame {
   /** A binary file or a link is `solid`: one line stands for all of it. */
   lines: string[];
   solid: boolean;
+  keys(): string[];
+  keySet(): Set<string>;
+  words(): Set<string>;
   /** The first state with the same content. */
   first: number;
 }
@@ -46,19 +51,29 @@ export function* framesOf(states: State[]): Generator<Frame> {
     const key = content ? fingerprintOf(content) : '';
     const solid = isBinary(content) || isLink(state.mode);
     if (!firsts.has(key)) firsts.set(key, n);
-    yield { n, state, content, lines: solid ? [key] : linesOf(content), solid, first: firsts.get(key) as number };
+    const lines = solid ? [key] : linesOf(content);
+    const keys = once(() => keysOf(lines));
+    const pools = { keys, keySet: once(() => new Set(keys())), words: once(() => new Set(wordsOf(lines.join('')))) };
+    yield { n, state, content, lines, solid, ...pools, first: firsts.get(key) as number };
   }
 }
 
+/** So many lines, evenly spread, tell a share as well as all would. */
+const SAMPLE = 200;
+function sampleOf(lines: string[]): string[] {
+  const stride = Math.ceil(lines.length / SAMPLE);
+  return lines.filter((_, n) => n % stride === 0);
+}
+
 /** Whether a step leaves next to nothing, neither of the work in a file nor of what that was built on. */
-export function overwrites({ frame, sheet }: Stage, next: Frame, { revives, untouched }: Revision): boolean {
+export function sharesLittle({ frame, sheet }: Stage, next: Frame): boolean {
   if (next.first <= frame.n) return false;
   if (frame.solid || next.solid) return true;
-  if (revives || untouched * 4 > sheet.lines.length * 3) return false;
-  const [had, has] = [keysOf(sheet.lines), keysOf(next.lines)];
-  const unwritten = keysOf(sheet.lines.filter((_, n) => sheet.blocks[n] === UNWRITTEN));
-  if (!had.length || shareIn(had, has) >= 1 / 4 || shareIn(unwritten, has) >= 1 / 2) return false;
-  if (wordShare(had, has) >= 2 / 3) return false;
+
+  const [had, has] = [sampleOf(frame.keys()), next.keys()];
+  const unwritten = keysOf(sampleOf(sheet.lines.filter((_, n) => sheet.blocks[n] === UNWRITTEN)));
+  if (!had.length || shareIn(had, next.keySet()) >= 1 / 4 || shareIn(unwritten, next.keySet()) >= 1 / 2) return false;
+  if (shareIn(wordsOf(had.join(' ')), next.words()) >= 2 / 3) return false;
   const replaced = sheet.blocks[0]?.replaced ?? [];
   return !has.length || !isTiny(sheet) || !(related(had, has) || wordShare(replaced, has) >= 1 / 2);
 }
@@ -82,7 +97,7 @@ export function harmIn(stage: Stage, next: Frame, revision: Revision): Harm[] {
   const rewinds = next.first < frame.n;
   if (!next.content) return toAllWork(stage, 'deleted');
   if (!frame.content) return rewinds ? toAllWork(stage, 'reverted') : [];
-  if (overwrites(stage, next, revision)) return toAllWork(stage, 'overwritten');
+  if (revision.overwrites) return toAllWork(stage, 'overwritten');
   if (frame.solid || next.solid)
     return toAllWork(stage, 'reverted').filter(({ writers }) => (writers[0] ?? 0) > next.first);
   return revision.removals.map(({ fate, ...removal }) => ({

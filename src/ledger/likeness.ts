@@ -9,13 +9,12 @@ const tokensOf = (line: string): string[] => bare(line).match(/[\w\x80-\xff]+|\s
 const MOST_PAIRS = 10_000;
 
 /** The share of some items that others include. */
-export function shareIn(items: readonly string[], others: Iterable<string>): number {
-  const pool = new Set(others);
+export function shareIn(items: readonly string[], pool: ReadonlySet<string>): number {
   return items.length ? items.filter((item) => pool.has(item)).length / items.length : 0;
 }
 
 export const wordShare = (old: readonly string[], fresh: readonly string[]): number =>
-  shareIn(wordsOf(old.join(' ')), wordsOf(fresh.join(' ')));
+  shareIn(wordsOf(old.join(' ')), new Set(wordsOf(fresh.join(' '))));
 
 const isRespelt = (a: string, b: string): boolean =>
   a === b ||
@@ -55,7 +54,7 @@ export function carriage(
 export function related(old: readonly string[], fresh: readonly string[]): boolean {
   const [a = '', b = ''] = [old, fresh].map((lines) => keysOf(lines).join(' ').slice(0, 2000).toLowerCase());
   const [mine = [], other = []] = [a, b].map((text) => wordsOf(text).filter((word) => word.length > 1));
-  const shared = Math.max(shareIn(mine, other), shareIn(other, mine));
+  const shared = Math.max(shareIn(mine, new Set(other)), shareIn(other, new Set(mine)));
   return shared * 3 >= 1 || distance(a, b) * 2 <= Math.max(a.length, b.length);
 }
 

@@ -1,9 +1,12 @@
 // Finds the work that a file's history has lost. A loss is found from the content, and needs no culprit.
-import { type Graveyard, type Removal, type Revision, revise, UNWRITTEN } from './blame.ts';
+import { type Revision, revise } from './blame.ts';
 import { isExecutable } from './disk.ts';
-import { type Frame, framesOf, type Harm, harmIn, isTiny, overwrites, type Stage } from './harm.ts';
+import { Docket, type Pending as Entry } from './docket.ts';
+import type { Removal } from './fates.ts';
+import { type Frame, framesOf, type Harm, harmIn, isTiny, type Stage, sharesLittle } from './harm.ts';
 import type { History, State } from './history.ts';
 import { hasWords, keysOf } from './lines.ts';
+import { type Graveyard, UNWRITTEN } from './sheet.ts';
 import { type Damage, erasingWriter, type Roles, type Verdict, verdictOn } from './verdict.ts';
 import type { Roster, Writer } from './writers.ts';
 
@@ -37,14 +40,7 @@ export interface Trace {
   work: { state: State; written: string[]; removed: string[] }[];
 }
 
-interface Pending {
-  loss: Loss;
-  /** It stands until these lines are back and those are gone again, or the file has this content or mode again. */
-  missing: Set<string>;
-  unwanted: Set<string>;
-  content?: number;
-  executable?: boolean;
-}
+type Pending = Entry<Loss>;
 
 /** A file as it was before it was deleted or overwritten. */
 interface Wreck {
@@ -53,6 +49,9 @@ interface Wreck {
   damage: Damage;
   pending: Pending[];
 }
+
+/** A file comes back from git or from a recent copy, so only the first wreck and this many of the latest are kept. */
+const RECENT_WRECKS = 2;
 
 const NO_REPAIR = { from: 0, to: 0, added: [] };
 
@@ -64,7 +63,7 @@ export function toRecover<One extends Loss>(losses: One[]): One[] {
 
 /** Follows one file through its states. */
 class Tracer {
-  pending: Pending[] = [];
+  readonly docket = new Docket<Loss>();
   readonly work: Trace['work'] = [];
   private readonly graveyard: Graveyard = new Map();
   /** Steps that only took work away. Undoing them takes nothing from anybody. */
@@ -82,8 +81,11 @@ class Tracer {
     this.isNew = !stage.frame.content;
   }
 
-  private revise({ sheet }: Stage, { n, state, lines }: Frame): Revision {
-    return revise(sheet, lines, n, state.writer.how === 'restore' ? [] : [n], this.graveyard);
+  private revise(stage: Stage, next: Frame): Revision {
+    const { n, state, lines } = next;
+    return revise(stage.sheet, lines, n, state.writer.how === 'restore' ? [] : [n], this.graveyard, () =>
+      sharesLittle(stage, next),
+    );
   }
 
   /** `erasure` is the step that answers for the harm, which shows in `next`. */
@@ -95,35 +97,32 @@ class Tracer {
       ({ damage, lines, vanished }) => damage === 'reverted' && !vanished && lines.some(hasWords),
     );
     const eraser = erasingWriter(erasure.state, wholesale);
+    const tiny = isTiny(sheet);
     return harms.flatMap(({ writers, damage: seen, lines, returned, vanished, repair }) => {
       const keys = keysOf(lines);
       if (!keys.length && !returned.length && !wholesale && !stale) return [];
       const damage = stale && seen !== 'kept' && repair && !repair?.conflicts ? 'reverted' : seen;
       return writers.flatMap((writer): Pending | [] => {
         const work = this.states[writer] as State;
-        const facts = { history, work, erasure: erasure.state, damage, wholesale, isNew, isTiny: isTiny(sheet) };
+        const facts = { history, work, erasure: erasure.state, damage, wholesale, isNew, isTiny: tiny };
         const verdict = this.erasures.has(writer) ? undefined : verdictOn(facts, setting.roster, setting.roles);
         const leaving = repair || keys.length ? keys : keysOf(sheet.lines);
         if (!verdict || (vanished && setting.haveMoved(leaving, history.path, work, erasure.state))) return [];
         const places = { before: frame.state, after: next.state, repair, lines: frame.solid ? [] : lines };
         const loss = { path: history.path, work, eraser, damage, verdict, ...places };
-        return { loss, missing: new Set(keys), unwanted: new Set(returned), content: frame.first };
+        return { loss, missing: keys, unwanted: returned, content: frame.first };
       });
     });
   }
 
   /** Strikes off the losses that a step makes good. */
   private mend(next: Frame, { added, removed }: Revision): void {
-    const recovered = new Set(
-      next.state.writer.how === 'recovery' ? toRecover(this.pending.map(({ loss }) => loss).reverse()) : [],
-    );
-    this.pending = this.pending.filter(({ loss, missing, unwanted, content, executable }) => {
-      const hadLines = missing.size + unwanted.size > 0;
-      for (const key of missing.size ? added : []) missing.delete(key);
-      for (const key of unwanted.size ? removed : []) unwanted.delete(key);
-      const back = next.first === content || executable === isExecutable(next.state.mode);
-      return !back && !(hadLines && !missing.size && !unwanted.size) && !recovered.has(loss);
-    });
+    if (next.state.writer.how === 'recovery') {
+      const pending = this.docket.all();
+      const recovered = new Set(toRecover(pending.map(({ loss }) => loss)));
+      this.docket.strike(pending.filter(({ loss }) => recovered.has(loss)));
+    }
+    this.docket.mend({ added, removed, content: next.first, executable: isExecutable(next.state.mode) });
   }
 
   private judgeMode(next: Frame): Pending[] {
@@ -143,11 +142,10 @@ class Tracer {
   /** When a wrecked file comes back, as from git, what it still lacks is what the wreck has cost. */
   private salvage(next: Frame): { from: Stage; revision: Revision; found: Pending[] } | undefined {
     for (const wreck of next.content ? this.wrecks.toReversed() : []) {
+      if (next.first === wreck.erasure.first || sharesLittle(wreck.stage, next)) continue;
       const revision = this.revise(wreck.stage, next);
-      if (next.first === wreck.erasure.first || overwrites(wreck.stage, next, { ...revision, revives: false }))
-        continue;
       this.wrecks = this.wrecks.slice(0, this.wrecks.indexOf(wreck));
-      this.pending = this.pending.filter((one) => !wreck.pending.includes(one));
+      this.docket.strike(wreck.pending);
       // However like the old lines the new ones are, they were not made from them.
       const harms = harmIn(wreck.stage, next, revision).flatMap((harm) =>
         harm.damage === 'kept' ? [] : { ...harm, damage: wreck.damage },
@@ -161,6 +159,7 @@ class Tracer {
   advance(next: Frame): void {
     const { stage } = this;
     const direct = this.revise(stage, next);
+
     const harms = harmIn(stage, next, direct);
     const found = [...this.judge(harms, stage, next, next), ...this.judgeMode(next)];
     this.mend(next, direct);
@@ -168,12 +167,13 @@ class Tracer {
     const { from, revision } = salvaged ?? { from: stage, revision: direct };
     // What was written into a wreck has no place in the file that came back.
     for (const { loss } of salvaged ? found : []) loss.repair &&= { ...loss.repair, conflicts: true };
-    this.pending.push(...(salvaged?.found ?? []), ...found);
+    this.docket.add([...(salvaged?.found ?? []), ...found]);
 
     const lost = found.filter(({ loss }) => loss.verdict !== 'dropped');
-    const ruins = !!stage.frame.content && (!next.content || overwrites(stage, next, direct));
+    const ruins = !!stage.frame.content && (!next.content || direct.overwrites);
     if (ruins && lost.length && !salvaged)
       this.wrecks.push({ stage, erasure: next, damage: next.content ? 'overwritten' : 'deleted', pending: found });
+    this.wrecks.splice(1, this.wrecks.length - 1 - RECENT_WRECKS);
     if (
       lost.length
         ? ruins || !revision.written.length
@@ -204,5 +204,5 @@ export function trace(history: History, setting: Setting): Trace {
       tracer = new Tracer(history, states, setting, { frame, sheet, shapers: [] });
     }
   }
-  return { losses: tracer?.pending.map(({ loss }) => loss).reverse() ?? [], work: tracer?.work ?? [] };
+  return { losses: tracer?.docket.all().map(({ loss }) => loss) ?? [], work: tracer?.work ?? [] };
 }

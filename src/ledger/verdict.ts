@@ -1,7 +1,7 @@
 // Whether taking a writer's lines away was meant, and if not, how sure the loss is.
 import type { Severity } from '../core/finding.ts';
-import type { Fate } from './blame.ts';
 import { ANONYMOUS } from './entries.ts';
+import type { Fate } from './fates.ts';
 import type { History, State } from './history.ts';
 import { OUTSIDER, type Roster, type Writer } from './writers.ts';
 

@@ -71,17 +71,29 @@ export async function readManifest(
   );
 }
 
+const AGENT_HEADING = /^ {0,3}#+\s*\**agent\**\s*:\s*\S+\s*$/im;
+
+/** Whether our agent headings stand only in fences and comments, which a plan in another format may well have. */
+async function headsOnlySamples(text: string): Promise<boolean> {
+  if (!/```|~~~|<!--/.test(text.slice(0, text.search(AGENT_HEADING)))) return false;
+  const { lines } = (await import('../core/markdown.ts')).readMarkdown(text);
+  return !lines.some((line) => line.kind === 'heading' && AGENT_HEADING.test(line.text));
+}
+
 async function readSources(sources: Source[], from: string | undefined, folder: boolean): Promise<Manifest> {
   const first = sources[0] as Source;
   const spelling = from === 'markdown' || from === 'yaml' || from === 'json' ? from : spellingOf(first);
-  const headed = /^ {0,3}#+\s*\**agent\**\s*:\s*\S+\s*$/im.test(first.text);
-  const looksOwn = headed && (isManifestName(first.file) || /^\s*[-*+] +(?:owns|reads|op):/m.test(first.text));
-  if (from === spelling || (!from && !folder && (spelling !== 'markdown' || looksOwn))) return readOwn(first, spelling);
+  const looksOwn =
+    AGENT_HEADING.test(first.text) && (isManifestName(first.file) || /^\s*[-*+] +(?:owns|reads|op):/m.test(first.text));
+  const isSample = spelling === 'markdown' && looksOwn && (await headsOnlySamples(first.text));
+  if (from === spelling || (!from && !folder && (spelling !== 'markdown' || (looksOwn && !isSample))))
+    return readOwn(first, spelling);
   if (!from && !folder && isManifestName(first.file) && /^\s*"?agents"?\s*:/m.test(first.text)) {
     const pasted = await readOwn(first, spelling);
     if (pasted.agents.length) return pasted;
   }
   const manifest = (await import('./foreign/readers.ts')).readForeign(sources, folder, from);
+  if (isSample && !from && !folder) return manifest.agents.length > 1 ? manifest : readOwn(first, spelling);
   // A file that is named as ours, and that no other reader makes much of, gets our own reader's messages.
   const vague =
     manifest.format === 'freeform' && (!manifest.agents.length || /^#+\s*\**agent\**\s*:/im.test(first.text));

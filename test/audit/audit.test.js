@@ -49,8 +49,10 @@ test.each([
   ['a rewrite of added lines', 'a\nb\n', 'a\nconst total = 1;\nb\n', 'a\nlet total = sum();\nlog(total);\nb\n'],
   ['a move of added lines', 'a\nb\nc\n', 'a\nadded\nb\nc\n', 'a\nb\nc\nadded\n'],
   ['other line ends', page('Old', 'v1'), page('New', 'v1'), page('New', 'v1', '\r\n')],
-  ['a later deletion', 'old\n', 'new\n', null],
 ])('%s is no loss', (_, ...contents) => expect(inTurn(...contents).audit()).toEqual([]));
+
+test('a successor that deletes the file may have meant to', () =>
+  expect(lost(inTurn('old\n', 'new\n', null))).toEqual(['warning lost-update first p.html']));
 
 test('a stale sweep of the same line is a loss; its conflict leaves the file alone', () => {
   const repo = inTurn('Old v1\n', 'New v1\n', 'Old v2\n', sweep('second', '*.html'));
@@ -88,7 +90,7 @@ test('a stash during the victim’s own test run is still a loss', () => {
   expect(lost(repo)).toEqual(['error lost-update a a.ts']);
 });
 
-test('a wide restore by a caller with no identity is a loss', () => {
+test('a wide restore by a caller with no identity is a loss, though the owner may have made it', () => {
   const repo = two();
   const after = (tool_name, tool_input) =>
     repo.guard({ cwd: repo.dir, hook_event_name: 'AfterTool', tool_name, tool_input });
@@ -96,13 +98,13 @@ test('a wide restore by a caller with no identity is a loss', () => {
   after('replace', { file_path: 'a.ts' });
   repo.git('restore', '.');
   after('run_shell_command', { command: 'git restore a.ts b.ts' });
-  expect(lost(repo)).toEqual(['error lost-update a a.ts']);
+  expect(lost(repo)).toEqual(['warning lost-update a a.ts']);
 });
 
 test('when two agents changed one line in turn, the later version is the one put back', () => {
   const repo = inTurn(page('Old', 'v1'), page('First', 'v1'), page('Second', 'v1'));
   repo.git('reset', '--hard');
-  expect(lost(repo)).toEqual(['error lost-update second p.html', 'error lost-update first p.html']);
+  expect(lost(repo)).toEqual(['error lost-update second p.html']);
   repo.must('run', 'recover', 'p.html');
   expect([repo.read('p.html'), lost(repo)]).toEqual([page('Second', 'v1'), []]);
 });
@@ -119,13 +121,13 @@ test('the user’s own uncommitted work is looked after too', () => {
     .write('notes.txt', 'mine\n');
   repo.must('run', 'start');
   repo.git('stash', '-u');
-  expect(lost(repo)).toEqual(['error lost-update dispatcher a.ts', 'error lost-update dispatcher notes.txt']);
+  expect(lost(repo)).toEqual(['error lost-update a.ts', 'error lost-update notes.txt']);
   repo.must('run', 'recover', 'a.ts', 'notes.txt');
   expect([repo.read('a.ts'), repo.read('notes.txt')]).toEqual(['mine\n', 'mine\n']);
 });
 
 test('a change after its owner has finished is reported', () => {
-  const repo = inTurn('old\n', 'new\n', 'newer\n').remove('p.html');
+  const repo = inTurn('old\n', 'new\n', 'newer\n').write('p.html', 'newer\nand more\n');
   expect(brief(repo.audit())).toEqual(['warning unclaimed-change p.html']);
 });
 
@@ -136,8 +138,8 @@ test('a damaged snapshot is no all-clear', () => {
 });
 
 test('a recorded call is blamed for what it wrote outside its claim, and for what it erased', () => {
-  const repo = two().edits('a', 'a.ts', '// two\n').edits('b', 'a.ts', '// one\n');
-  repo.write('free.ts', 'x').asksToRun('b', './generate free.ts', AFTER);
+  const repo = two().edits('a', 'a.ts', '// two\n').writes('b', 'a.ts', '// one\n');
+  repo.runs('b', 'echo x > free.ts');
   for (const id of ['a', 'b']) repo.must('run', 'done', id);
   expect(brief(repo.audit())).toEqual(['error lost-update a,b a.ts', 'error unclaimed-change b free.ts']);
 });

@@ -9,12 +9,16 @@ const STATE = '.git/lint-briefs/run';
 test('32 guards at once lose no record', async () => {
   const ids = Array.from({ length: 32 }, (_, n) => `a${n}`);
   const repo = new Repo(ids.map((id) => `${id}.ts`)).start({ agents: ids.map((id) => agent(id, `${id}.ts`)) });
+  const hooks = (fields) =>
+    Promise.all(
+      ids.map((id) => {
+        const input = { file_path: `${id}.ts`, old_string: '// one', new_string: `// from ${id}` };
+        return repo.background(['guard'], JSON.stringify(repo.payload(id, 'Edit', input, fields)));
+      }),
+    );
+  await hooks();
   for (const id of ids) repo.write(`${id}.ts`, `// from ${id}\n`);
-  await Promise.all(
-    ids.map((id) =>
-      repo.background(['guard'], JSON.stringify(repo.payload(id, 'Edit', { file_path: `${id}.ts` }, AFTER))),
-    ),
-  );
+  await hooks(AFTER);
   repo.git('checkout', '--', '.');
   expect(repo.audit().filter(({ rule }) => rule === 'lost-update')).toHaveLength(32);
 });
@@ -42,13 +46,12 @@ test('a kill before any one write leaves a run that the next command can open an
 
 test('a record that was cut short does no harm', () => {
   const repo = new Repo(['a.ts']).start(chain);
-  for (const log of ['turns', 'activity', 'locks'])
-    appendFileSync(repo.path(`${STATE}/${log}.log`), '\u001e{"type":"do');
+  for (const log of ['turns', 'ledger', 'locks']) appendFileSync(repo.path(`${STATE}/${log}.log`), '\u001e{"type":"do');
   repo.must('run', 'done', 'a');
   expect(repo.status('b').state).toBe('ready');
 });
 
-test.each(['plan.json', 'turns.log', 'activity.log'])(
+test.each(['plan.json', 'turns.log', 'ledger.log'])(
   'with a corrupt %s writes are refused, reads pass, and the run can be ended',
   (file) => {
     const repo = new Repo(['a.ts']).start(chain).write('a.ts', 'work\n');
@@ -75,8 +78,8 @@ test('with no room for a snapshot a command fails clearly, and the tree and the 
   });
   expect(readdirSync(repo.path('.git/lint-briefs'))).toEqual(['launch.sh']);
   repo.must('run', 'start');
-  repo.write('a.ts', `${big}more\n`);
-  expect([cramped('run done a').status, repo.read('a.ts')]).toEqual([2, `${big}more\n`]);
+  repo.write('a.ts', big.toUpperCase());
+  expect([cramped('run done a').status, repo.read('a.ts')]).toEqual([2, big.toUpperCase()]);
   repo.must('run', 'done', 'a');
   expect(brief(repo.audit())).toEqual(['error unfinished-agent b']);
 });

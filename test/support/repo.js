@@ -10,6 +10,8 @@ export const HOME = process.env.TEST_HOME;
 // Nothing is inherited: inside a commit hook, GIT_* variables would aim every test at this checkout.
 export const env = { PATH: `${HOME}/bin${delimiter}${process.env.PATH}`, HOME, TMPDIR: `${HOME}/tmp`, NO_COLOR: '1' };
 
+let calls = 0;
+
 export const scratchDir = () => mkdtempSync(`${HOME}/case-`);
 
 /** A real git repository, and the built command run in it. */
@@ -156,11 +158,34 @@ export class Repo {
   asksToRun = (who, command, fields, options) => this.hook(who, 'Bash', { command }, fields, options);
   reads = (who, file) => this.hook(who, 'Read', { file_path: this.path(file) }, AFTER);
 
-  /** An edit that the guard sees once it is made. */
-  edits(who, file, content) {
-    this.write(file, content).asksToEdit(who, file, AFTER);
+  /** A call between its two hooks. It goes ahead whatever the guard says. Returns what ends it. */
+  begins(who, tool, input) {
+    const fields = { tool_use_id: `t${++calls}` };
+    this.guard(this.payload(who, tool, input, fields), { env: { LINT_BRIEFS_GUARD: 'off' } });
+    return () => this.guard(this.payload(who, tool, input, { ...fields, ...AFTER }));
+  }
+
+  calls(who, tool, input, act) {
+    const end = this.begins(who, tool, input);
+    act();
+    end();
     return this;
   }
+
+  /** `act` stands for what the command does, unless that is to run. */
+  runs = (who, command, act = () => this.sh(command)) => this.calls(who, 'Bash', { command }, act);
+
+  edits(who, file, content) {
+    const input = {
+      file_path: this.path(file),
+      old_string: this.has(file) ? this.read(file) : '',
+      new_string: content,
+    };
+    return this.calls(who, 'Edit', input, () => this.write(file, content));
+  }
+
+  writes = (who, file, content) =>
+    this.calls(who, 'Write', { file_path: this.path(file), content }, () => this.write(file, content));
 }
 
 export const AFTER = { hook_event_name: 'PostToolUse' };

@@ -112,9 +112,10 @@ test.each([['reopen', 'a'], ['start']])('`run %s` makes a deleted worktree again
 
 test('a removal that was cut short is finished', () => {
   const repo = isolated(PAIR);
-  const log = '.git/lint-briefs/run/turns.log';
-  repo.write(log, `${repo.read(log)}\x1e${JSON.stringify({ type: 'removing', agent: 'a', at: Date.now() + 1 })}\n`);
-  repo.remove(`${tree(repo, 'a')}/.git`).must('run', 'end');
+  const { id } = JSON.parse(repo.read('.git/lint-briefs/run/plan.json'));
+  for (const who of ['a', 'b']) repo.must('run', 'done', who);
+  repo.sh(`mv '${tree(repo, 'a')}' '${tree(repo, 'a')}.removed-${id}'`);
+  repo.must('run', 'end');
   expect(repo.has(`${repo.dir}.worktrees`)).toBe(false);
 });
 

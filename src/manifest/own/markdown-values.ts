@@ -83,16 +83,20 @@ export function wholeValue(leaf: Leaf): TextNode {
 export const commandValues = (leaf: Leaf): TextNode[] =>
   leaf.spans.length ? leaf.spans : [textNode(leaf.text, leaf.at)];
 
+/** Parentheses after which a path goes on, as in `guide (old).md`. */
+const IN_NAME = /^\([^()]*\)(?:[/\\\w]|\.\w| [^\s,;/]+\.\w)/;
+
 /** Names and paths: code spans, and bare words between commas, less remarks such as "(new)". */
 export function listValues(leaf: Leaf, paths: boolean): TextNode[] {
   // A span inside a remark, as in "`a.ts` (not `b.ts`)", is no value.
   let depth = 0;
   return gaps(leaf).flatMap((gap, n) => {
     let outside = '';
-    for (const [piece] of gap.value.matchAll(/(?<=^|\s)\((?![^\s)]*\)[/\\])|[()]|[^()]+/g)) {
+    // Stars that touch a span are its emphasis.
+    const text = (n ? gap.value.replace(/^[*_]{1,3}/, '') : gap.value).replace(leaf.spans[n] ? /[*_]{1,3}$/ : /$/, '');
+    for (const { 0: piece, index } of text.matchAll(/[()]|[^()]+/g)) {
       const opensRemark =
-        piece === '(' &&
-        (depth > 0 || (/\s$/.test(outside) && !/^[^\s)]*\)[/\\]/.test(gap.value.slice(outside.length + 1))));
+        piece === '(' && (depth > 0 || (/\s$/.test(outside) && !IN_NAME.test(text.slice(index, index + 400))));
       if (opensRemark) depth += 1;
       else if (piece === ')' && depth) depth -= 1;
       else if (!depth) outside += piece;
