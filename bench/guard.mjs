@@ -2,6 +2,7 @@
 // Usage: node bench/guard.mjs [repository]. A given repository is cloned first.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { alternate, cli, git, makeRepo, peers, report, scratch } from './support.mjs';
 
 const [source] = process.argv.slice(2);
@@ -9,6 +10,9 @@ const cwd = source
   ? join(scratch, 'clone')
   : makeRepo(Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`src/m${n}.ts`, `export const m${n} = 1;\n`])));
 if (source) git(scratch, 'clone', '-q', '--shared', source, cwd);
+// Git reads every file that is as new as the index, until a later status has refreshed that.
+await setTimeout(1100);
+git(cwd, 'status');
 const files = git(cwd, 'ls-files', '-z').split('\0').slice(0, -1);
 const sources = files.filter((file) => /src\/[\w/-]+\.ts$/.test(file));
 const agents = Array.from({ length: 8 }, (_, n) => ({

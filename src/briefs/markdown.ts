@@ -1,6 +1,6 @@
 import { isFileGlob, spellGlob } from '../claims/glob.ts';
 import { unique } from '../core/collections.ts';
-import { readMarkdown } from '../core/markdown.ts';
+import { readMarkdown } from '../core/markdown/read.ts';
 import { isWithin } from '../core/paths.ts';
 import { code } from '../core/quote.ts';
 import { count } from '../core/words.ts';

@@ -1,4 +1,5 @@
-import { codeSpans, type Line, readMarkdown } from '../core/markdown.ts';
+import { codeSpans, type Line } from '../core/markdown/line.ts';
+import { readMarkdown } from '../core/markdown/read.ts';
 import { BUILTINS } from './builtins.ts';
 import { PLACEHOLDER } from './effects.ts';
 import { type CommandTable, programName } from './table.ts';

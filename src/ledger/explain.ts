@@ -46,6 +46,18 @@ function withoutEdit(before: Buffer, after: Buffer, replacements: Replacement[])
   return Buffer.from(text, 'latin1');
 }
 
+/** The earlier file with an edit made that only removes text, if that text is gone. Such an edit leaves nothing to find. */
+function withRemoval(before: Buffer, after: Buffer, replacements: Replacement[]): Buffer | undefined {
+  const [earlier, later] = [textOf(before), textOf(after)];
+  const isRemoval = (one: Replacement): boolean => {
+    const [old, fresh] = [plain(bytesOf(one.old)), plain(bytesOf(one.new))];
+    return !later.includes(old) && later.includes(fresh) && fresh.split('\n').every((line) => old.includes(line));
+  };
+  const text = replacements.every(isRemoval) ? applied(earlier, replacements) : undefined;
+  if (text === undefined) return undefined;
+  return Buffer.from(before.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text, 'latin1');
+}
+
 /** How a call bears on a change. `shown` is by the very content; `fits` is all that can be said for a command. */
 type Bearing = { shown: Method } | { fits: Method } | 'may' | 'contradicts' | undefined;
 
@@ -113,13 +125,17 @@ export function explain(change: Change, activity: Activity, ending?: Call): Step
   if (before && after && credit.by?.how !== 'edit' && credit.by?.how !== 'write') {
     for (const call of activity.calls) {
       const { replacements } = call.intents.find(({ files }) => anyHolds(files, path)) ?? {};
-      const rest = replacements && withoutEdit(before, after, replacements);
-      if (!rest) continue;
+      if (!replacements) continue;
       const others = { ...activity, calls: activity.calls.filter((other) => other !== call) };
+      const by = { ...refer(call), how: 'edit' } as const;
+      const rest = withoutEdit(before, after, replacements);
+      const trimmed = rest ? undefined : withRemoval(before, after, replacements);
+      if (trimmed) return [{ content: trimmed, by }, ...explain({ ...change, before: trimmed }, others, ending)];
+      if (!rest) continue;
       const earlier = rest.equals(before)
         ? []
         : explain({ ...change, after: rest, isClean: () => false }, others, ending);
-      return [...earlier, { content: after, by: { ...refer(call), how: 'edit' } }];
+      return [...earlier, { content: after, by }];
     }
   }
   return [{ content: after, ...credit }];

@@ -26,7 +26,7 @@ function arrivalsIn(histories: History[]): Map<string, { path: string; state: St
   return arrivals;
 }
 
-function movesIn({ histories }: Chronicle): Setting['haveMoved'] {
+function movesIn({ histories }: Chronicle, { lead }: Roles): Setting['haveMoved'] {
   const arrivals = once(() => arrivalsIn(histories));
   const hand = ({ writer }: State): string => writer.candidates.join();
   const createdAt = once(() =>
@@ -52,10 +52,13 @@ function movesIn({ histories }: Chronicle): Setting['haveMoved'] {
       state.position > work.position &&
       hand(state) === hand(erasure) &&
       (state.at === erasure.at || hand(state) !== hand(work));
-    return (
-      keys.length > 0 &&
-      keys.filter((key) => !arrivals().get(key)?.some(isMove)).length * LINES_PER_CHANGE <= keys.length
-    );
+    // One who has no claim on the file is not moving it in steps, and may only have written something similar.
+    const { owners = [], writer } = erasure;
+    const isStranger = owners.length > 0 && !!writer.agent && !owners.includes(writer.agent) && writer.agent !== lead;
+    const arrived = keys.map((key) => arrivals().get(key)?.filter(isMove) ?? []);
+    const inOneStep = arrived.some((places) => places.some(({ state }) => state.at === erasure.at));
+    const missing = arrived.filter((places) => !places.length).length;
+    return keys.length > 0 && (isStranger && !inOneStep ? !missing : missing * LINES_PER_CHANGE <= keys.length);
   };
 }
 
@@ -86,7 +89,7 @@ export function tracesIn(
   chronicle: Chronicle,
   roles: Roles,
 ): (history: History) => Pick<Trace, 'work'> & { losses: FoundLoss[] } {
-  const setting = { roster: chronicle.roster, roles, haveMoved: movesIn(chronicle) };
+  const setting = { roster: chronicle.roster, roles, haveMoved: movesIn(chronicle, roles) };
   const isStashed = stashesOf(chronicle);
   return memoize((history: History) => {
     const { losses, work } = trace(history, setting);

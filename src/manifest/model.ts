@@ -1,6 +1,6 @@
 import type { Op } from '../classify/ops.ts';
 import type { Problem } from '../core/errors.ts';
-import type { Line } from '../core/markdown.ts';
+import type { Line } from '../core/markdown/line.ts';
 import type { Place, Source, Text } from '../core/source.ts';
 import type { MapNode } from './own/node.ts';
 

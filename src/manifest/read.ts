@@ -76,7 +76,7 @@ const AGENT_HEADING = /^ {0,3}#+\s*\**agent\**\s*:\s*\S+\s*$/im;
 /** Whether our agent headings stand only in fences and comments, which a plan in another format may well have. */
 async function headsOnlySamples(text: string): Promise<boolean> {
   if (!/```|~~~|<!--/.test(text.slice(0, text.search(AGENT_HEADING)))) return false;
-  const { lines } = (await import('../core/markdown.ts')).readMarkdown(text);
+  const { lines } = (await import('../core/markdown/read.ts')).readMarkdown(text);
   return !lines.some((line) => line.kind === 'heading' && AGENT_HEADING.test(line.text));
 }
 

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { readMarkdown } from '../core/markdown.ts';
+import { readMarkdown } from '../core/markdown/read.ts';
 import { code } from '../core/quote.ts';
 import type { Text } from '../core/source.ts';
 import type { Manifest } from './model.ts';

@@ -101,10 +101,9 @@ export interface Status {
 const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1, '!': 1 };
 
 /** Where a working tree stands, whatever the user's status settings. */
-export function statusOf(cwd: string, ...options: string[]): Status {
-  const format = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--untracked-files=all', '--no-renames'];
+function parseStatus(output: string): Status {
   const status: Status = { head: null, changed: [], ignored: [] };
-  for (const line of records(git(cwd, ['status', ...format, ...options]))) {
+  for (const line of records(output)) {
     const fields = line.split(' ');
     const [kind = '', key, value = ''] = fields;
     if (kind !== '#') status[kind === '!' ? 'ignored' : 'changed'].push(fields.slice(FIELDS[kind]).join(' '));
@@ -113,6 +112,19 @@ export function statusOf(cwd: string, ...options: string[]): Status {
   }
   return status;
 }
+
+const STATUS = [
+  'status',
+  '--porcelain=v2',
+  '-z',
+  '--branch',
+  '--no-ahead-behind',
+  '--untracked-files=all',
+  '--no-renames',
+];
+export const statusOf = (cwd: string, ...options: string[]): Status => parseStatus(git(cwd, [...STATUS, ...options]));
+export const statusAsync = (cwd: string, ...options: string[]): Promise<Status> =>
+  gitAsync(cwd, [...STATUS, ...options]).then(parseStatus);
 
 export const changedFiles = (cwd: string): string[] => statusOf(cwd).changed;
 

@@ -61,7 +61,7 @@ async function mergeInTurn(run: Run, agents: Member[], progress: Progress): Prom
     let trouble = 'stopped' in scratch ? scratch.stopped : undefined;
     if ('dir' in scratch) {
       // Asked before the gates write anything: has the person left ignored files of their own there?
-      const theirs = handedOver && holdingsOf(scratch.dir, root).ignored.length;
+      const theirs = handedOver && (await holdingsOf(scratch.dir, root)).ignored.length;
       const merge = (): string | undefined => mergeAndGate(run, agent, scratch.dir, [head, tip], progress);
       trouble = handedOver ? asOurs(scratch.dir, merge) : merge();
       trouble ??= await fastForward(run, agent, head, commitOf(scratch.dir, 'HEAD') as string);

@@ -1,4 +1,5 @@
 import { mkdirSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { describeError, ToolError } from '../core/errors.ts';
 import { code } from '../core/quote.ts';
 import { clip } from '../core/words.ts';
@@ -29,7 +30,8 @@ function clearHalfMade(root: string, { dir, branch }: { dir: string; branch: str
 function copyIncluded(root: string, dir: string, paths: string[]): void {
   copyFiles(root, dir, paths);
   // A hook that ran at the checkout may have written files too.
-  adopt(dir, { copies: paths });
+  const hook = git(dir, ['rev-parse', '--git-path', 'hooks/post-checkout']).trim();
+  if (paths.length || statOf(resolve(dir, hook))) adopt(dir, { copies: paths });
 }
 
 function make(run: Run, agent: Member, commit: string, included: () => string[]): void {

@@ -26,12 +26,12 @@ interface Candidate {
 const IN_PROGRESS = ['rebase-merge', 'rebase-apply', 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'modules'];
 
 /** Why removing a worktree would lose something, if it would. */
-function reasonToKeep(run: Run, { dir, agent }: Candidate): string | undefined {
+async function reasonToKeep(run: Run, { dir, agent }: Candidate): Promise<string | undefined> {
   const { root } = run.plan;
   if (!isWorktreeOf(requireCheckout(root).commonDir, dir)) return 'it is not a worktree of this clone';
   if (agent && droppedFiles(run, agent).length)
     return `only its reflog still holds ${agent.turn.handover?.commit?.slice(0, 12)}, which ${code(agent.id)} handed in`;
-  const { head, branch, changed, ignored } = holdingsOf(dir, root);
+  const { head, branch, changed, ignored } = await holdingsOf(dir, root);
   if (changed.length) return `it has uncommitted changes to ${list(changed.map(code))}`;
   if (ignored.length) return `it has ignored files that \`setup\` did not leave that way: ${list(ignored.map(code))}`;
   const pending = IN_PROGRESS.find((name) => statOf(`${requireCheckout(dir).gitDir}/${name}`));
@@ -50,7 +50,7 @@ async function clear(run: Run, candidate: Candidate): Promise<Outcome> {
   const { dir } = candidate;
   const what = { kind: 'worktree', name: dir } as const;
   try {
-    const kept = statOf(dir) && reasonToKeep(run, candidate);
+    const kept = statOf(dir) && (await reasonToKeep(run, candidate));
     if (kept) {
       tryGit(root, ['worktree', 'unlock', dir]);
       return { ...what, kept };

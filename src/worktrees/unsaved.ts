@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 import { requireCheckout, statOf } from '../repo/checkout.ts';
-import { git, records, type Status, statusOf } from '../repo/git.ts';
+import { git, records, type Status, statusAsync, statusOf } from '../repo/git.ts';
 import { PRIVATE_FILE, writeAtomically } from '../repo/write.ts';
 
 /** It lies in the worktree's own git directory, and goes with it. */
@@ -91,8 +91,8 @@ export const uncommittedIn = (dir: string): string[] => foreignAmong(dir, change
  * Where a worktree stands, less what is of our own making. `ignored` is all that `git status` hides, with a directory
  * for what is in it. A copy from the main checkout, `root`, is ours only while that has the file too.
  */
-export function holdingsOf(dir: string, root: string): Status {
-  const status = statusOf(dir, '--ignored=matching', '--ignore-submodules=none');
+export async function holdingsOf(dir: string, root: string): Promise<Status> {
+  const status = await statusAsync(dir, '--ignored=matching', '--ignore-submodules=none');
   const ignored = foreignAmong(dir, hiddenEntries(dir, status.ignored));
   const lastCopies = readInventory(dir).copies.filter((path) => statOf(`${dir}/${path}`) && !statOf(`${root}/${path}`));
   return { ...status, changed: foreignAmong(dir, status.changed), ignored: [...ignored, ...lastCopies] };

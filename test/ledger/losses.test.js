@@ -24,6 +24,12 @@ describe.each(Object.entries(DAMAGE))('a %s', (_, damage) => {
   });
 });
 
+test('a deleted file has not moved, just because its eraser wrote a similar one', () => {
+  const repo = pair().writes('a', 'new.js', `${source('new')}first();\n`);
+  repo.writes('b', 'like.js', source('new')).runs('b', './tool', () => repo.remove('new.js'));
+  expect(found(repo)).toEqual(['error lost-update a new.js']);
+});
+
 test('a command that names the file is blamed', () => {
   const repo = pair().edits('a', 'a.js', EDITED).runs('b', 'git checkout -- a.js');
   expect(found(repo)).toEqual(['error lost-update a,b a.js']);
@@ -92,6 +98,13 @@ test.each([
 ])('nothing is lost when %s', (_, act) => {
   const repo = pair().edits('a', 'a.js', EDITED);
   act(repo);
+  expect(found(repo)).toEqual([]);
+});
+
+test('an edit that removes a line is no loss, though another change lands before its second hook', () => {
+  const repo = pair().edits('a', 'a.js', EDITED);
+  const input = { file_path: repo.path('a.js'), old_string: '  checkQuota(user);\n', new_string: '' };
+  repo.calls('a', 'Edit', input, () => repo.write('a.js', `${source('a')}start();\n`));
   expect(found(repo)).toEqual([]);
 });
 

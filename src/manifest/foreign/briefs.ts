@@ -1,5 +1,5 @@
 import { frontMatter } from '../../core/front-matter.ts';
-import { readMarkdown } from '../../core/markdown.ts';
+import { readMarkdown } from '../../core/markdown/read.ts';
 import { nameOf } from '../../core/paths.ts';
 import { placeIn } from '../../core/source.ts';
 import { type Agent, emptyAgent, emptyManifest, plainTask } from '../model.ts';

@@ -1,4 +1,4 @@
-import type { Line } from '../../core/markdown.ts';
+import type { Line } from '../../core/markdown/line.ts';
 import type { Source, Text } from '../../core/source.ts';
 import { claimsIn, listedPaths, modeOf } from './claim-lists.ts';
 import { KIND_WORDS, type Name, nameFor, parseName, plainTitle, shortName } from './names.ts';

@@ -1,4 +1,4 @@
-import { BULLET, type Line } from '../../core/markdown.ts';
+import { BULLET, type Line } from '../../core/markdown/line.ts';
 import { child, isWithin, looksLikeFile } from '../../core/paths.ts';
 import type { Source, Text } from '../../core/source.ts';
 import { asPath, type ProsePath, pathsIn } from '../prose-paths.ts';

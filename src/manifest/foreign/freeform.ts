@@ -1,6 +1,7 @@
 import { groupBy, uniqueBy } from '../../core/collections.ts';
 import { frontMatter } from '../../core/front-matter.ts';
-import { type Line, readMarkdown } from '../../core/markdown.ts';
+import type { Line } from '../../core/markdown/line.ts';
+import { readMarkdown } from '../../core/markdown/read.ts';
 import type { Source, Text } from '../../core/source.ts';
 import { emptyManifest } from '../model.ts';
 import { pathsIn } from '../prose-paths.ts';

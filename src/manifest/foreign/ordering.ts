@@ -1,4 +1,4 @@
-import { BULLET, type Line } from '../../core/markdown.ts';
+import { BULLET, type Line } from '../../core/markdown/line.ts';
 import { escapeRegExp } from '../../core/quote.ts';
 import type { Agent } from '../model.ts';
 import { stageOf } from './candidates.ts';

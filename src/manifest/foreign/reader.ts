@@ -1,4 +1,4 @@
-import { type Line, lineEnd, plainLine } from '../../core/markdown.ts';
+import { type Line, lineEnd, plainLine } from '../../core/markdown/line.ts';
 import { fold } from '../../core/paths.ts';
 import { placeIn, type Source, type Text } from '../../core/source.ts';
 import { type Agent, DISPATCHER, emptyAgent, type Manifest, plainTask } from '../model.ts';

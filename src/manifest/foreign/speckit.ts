@@ -1,6 +1,7 @@
 import { classifyWording } from '../../classify/wording.ts';
 import { frontMatter } from '../../core/front-matter.ts';
-import { type Line, lineEnd, readMarkdown } from '../../core/markdown.ts';
+import { type Line, lineEnd } from '../../core/markdown/line.ts';
+import { readMarkdown } from '../../core/markdown/read.ts';
 import { looksLikeFile } from '../../core/paths.ts';
 import { narrow, type Source, type Text } from '../../core/source.ts';
 import { emptyManifest } from '../model.ts';

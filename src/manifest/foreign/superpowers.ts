@@ -1,5 +1,6 @@
 import { frontMatter } from '../../core/front-matter.ts';
-import { type Line, readMarkdown } from '../../core/markdown.ts';
+import type { Line } from '../../core/markdown/line.ts';
+import { readMarkdown } from '../../core/markdown/read.ts';
 import type { Source } from '../../core/source.ts';
 import { type Agent, emptyManifest } from '../model.ts';
 import { listedPaths } from './claim-lists.ts';

@@ -1,6 +1,7 @@
 // Where an agent begins in a Markdown manifest, and what hides one that a reader would see.
 import type { Problem } from '../../core/errors.ts';
-import { type Line, lineEnd, type Markdown } from '../../core/markdown.ts';
+import { type Line, lineEnd } from '../../core/markdown/line.ts';
+import type { Markdown } from '../../core/markdown/read.ts';
 import { placeIn, type Source } from '../../core/source.ts';
 import { startsWithKey } from './markdown-keys.ts';
 

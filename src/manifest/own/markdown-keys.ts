@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import type { Problem } from '../../core/errors.ts';
-import { BULLET, type Cell, type Line } from '../../core/markdown.ts';
+import { BULLET, type Cell, type Line } from '../../core/markdown/line.ts';
 import { placeIn, type Source, type Text, textAt } from '../../core/source.ts';
 import { AGENT_KEYS } from '../../generated/validators.js';
 import { pathsIn } from '../prose-paths.ts';

@@ -1,4 +1,4 @@
-import { BULLET, codeSpans, type Line, lineEnd } from '../../core/markdown.ts';
+import { BULLET, codeSpans, type Line, lineEnd } from '../../core/markdown/line.ts';
 import { narrow, type Place, placeIn, type Source } from '../../core/source.ts';
 import { type TextNode, textNode } from './node.ts';
 

@@ -1,6 +1,7 @@
 import type { Problem } from '../../core/errors.ts';
 import { frontMatter } from '../../core/front-matter.ts';
-import { type Line, lineEnd, readMarkdown } from '../../core/markdown.ts';
+import { type Line, lineEnd } from '../../core/markdown/line.ts';
+import { readMarkdown } from '../../core/markdown/read.ts';
 import { narrow, type Place, placeIn, type Source } from '../../core/source.ts';
 import { tooDeep } from './data-faults.ts';
 import { agentId, reportHidden, withAgentLines } from './markdown-agents.ts';

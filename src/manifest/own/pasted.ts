@@ -40,7 +40,7 @@ const spellingIn = (text: string): OwnFormat | undefined => {
 /** The one fenced block that holds a manifest. */
 async function unfenced({ file, text }: Source): Promise<Reading | undefined> {
   if (!/```|~~~/.test(text)) return undefined;
-  const { lines } = (await import('../../core/markdown.ts')).readMarkdown(text);
+  const { lines } = (await import('../../core/markdown/read.ts')).readMarkdown(text);
   const fences = lines.filter(({ kind }) => kind === 'fence');
   const blocks = fences.flatMap((opening, n) => {
     const [start, closing] = [text.indexOf('\n', opening.start) + 1, fences[n + 1]];

@@ -1,6 +1,6 @@
 import { anyHolds } from '../../claims/glob.ts';
 import { uniqueBy } from '../../core/collections.ts';
-import { readMarkdown } from '../../core/markdown.ts';
+import { readMarkdown } from '../../core/markdown/read.ts';
 import { isAbsolute, looksLikeFile } from '../../core/paths.ts';
 import { code } from '../../core/quote.ts';
 import { narrow, type Text } from '../../core/source.ts';
