@@ -28,7 +28,7 @@ export interface AuditResult {
   notes: { agent: string; note: string }[];
   /** Finished agents whose branches the main checkout lacks, and so its gates have not seen. */
   unmerged: string[];
-  /** Files whose writer seems to have dropped its own work. `run recover` can bring that back too. */
+  /** Files with work that its own writer or the dispatcher seems to have dropped on purpose. `run recover` can bring that back too. */
   dropped: string[];
   /** The files of the findings that may be quoted. */
   quotable: string[];

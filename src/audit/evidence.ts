@@ -46,6 +46,9 @@ export interface Evidence {
   gitConfig: string[];
 }
 
+const SECRET_NAME =
+  /^\.env|^\.(?:npm|yarn|net|pypi)rc|^id_[a-z\d]+$|^\.?(?:credentials|secrets?)\b|\.(?:env|pem|key|tfvars)$/i;
+
 function readBranch(run: Run, agent: Member): Branch[] {
   const { root } = run.plan;
   const [tip, tree, dir] = [tipOf(run, agent), agent.turn.worktree, agent.worktree?.dir];
@@ -100,6 +103,10 @@ export async function gatherEvidence(run: Run): Promise<Evidence> {
     .filter(isVersion)
     .flatMap(({ path, unkept: why }) => (why && (why !== TOO_LARGE || changed.has(path)) ? { path, why } : []));
   const ignored = once(() => ignoredFiles(run.ledger, origin, [...changed]));
+  // What a person has kept out of git may be kept out on purpose.
+  const untracked = new Set(
+    histories.flatMap(({ path, committed }) => (committed && !committed.content() ? path : [])),
+  );
   const repo = await opening;
   const branches = [...run.agents, ...run.retired].flatMap((agent) => readBranch(run, agent));
   // A sweep merges cleanly with a branch that brings the old text back, so merged ones are checked where they landed.
@@ -116,7 +123,7 @@ export async function gatherEvidence(run: Run): Promise<Evidence> {
     losses,
     commits: mixedCommits(chronicle, traceOf),
     unkept: uniqueBy(unkept, ({ path }) => path),
-    isSecret: (path) => ignored().has(path) || /^\.env\b/.test(nameOf(path)),
+    isSecret: (path) => ignored().has(path) || untracked.has(path) || SECRET_NAME.test(nameOf(path)),
     branches,
     sweeps,
     gitConfig: sharedSettings(run.plan.root),

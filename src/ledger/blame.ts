@@ -2,7 +2,7 @@
 import { addTo, groupBy, joined, unique } from '../core/collections.ts';
 import { contextOf, type Removal, removalOf, undoneCuts } from './fates.ts';
 import { bare, type Hunk, hasWords, hunksBetween, keysOf } from './lines.ts';
-import { type Block, freshIn, type Graveyard, range, type Sheet, type Sorted } from './sheet.ts';
+import { type Block, freshIn, type Graveyard, lineageOf, range, type Sheet, type Sorted } from './sheet.ts';
 
 export interface Revision {
   sheet: Sheet;
@@ -15,6 +15,9 @@ export interface Revision {
   overwrites: boolean;
   buried: Graveyard;
 }
+
+/** A line that is edited again and again keeps its first writer and this many of the latest. */
+const RECENT_FOREBEARS = 2;
 
 function sortLines(
   { lines, blocks }: Sheet,
@@ -60,15 +63,22 @@ export function revise(
 
   const removals = sorted.flatMap((hunk, h) => {
     const own = gone[h] as number[];
-    const taken = [...groupBy(overwrites ? [] : own, (n) => sheet.blocks[n] as Block)]
-      .filter(([block]) => block.writers.length)
-      .map(([block, indexes]) => removalOf(block, indexes, hunk, context));
+    const worked = [...groupBy(overwrites ? [] : own, (n) => sheet.blocks[n] as Block)].filter(
+      ([block]) => block.writers.length,
+    );
+    const taken = worked.map(([block, indexes]) => removalOf(block, indexes, hunk, context));
+    const edited = worked.flatMap(([block], n) =>
+      /^(?:reverted|supplanted)$/.test(taken[n]?.fate ?? '') ? [] : lineageOf(block),
+    );
     const carried = taken
       .filter(({ fate, lines: old }) => (fate === 'kept' || fate === 'tuned') && old.some(hasWords))
       .flatMap((one) => one.writers);
     const old = own.map((n) => sheet.lines[n] as string);
     const replaced = hunk.kinds.includes('revived') ? [] : old.filter(hasWords);
-    const block: Block = { state, writers: unique([...carried, ...writers]), replaced };
+    const forebears = unique(edited).filter(
+      (one, n, all) => !carried.includes(one) && (!n || n >= all.length - RECENT_FOREBEARS),
+    );
+    const block: Block = { state, writers: unique([...carried, ...writers]), forebears, replaced };
     // Brackets and blank lines go with the lines around them.
     const filler = freshIn(hunk).length ? block : (hunk.origins.find(Boolean) ?? block);
     parts.push(

@@ -24,7 +24,20 @@ interface Commit {
   changes: { history: History; added: string[]; removed: string[] }[];
 }
 
-/** The commits on the way from the origin to the last HEAD, the oldest first. Our own merges are left out. */
+/** Returns whether a commit came from elsewhere: HEAD's reflog shows no step that made it. */
+function importsTo(root: string): (commit: string) => boolean {
+  const steps = [
+    ...git(root, ['log', '-g', '--format=%H %gs', 'HEAD', '--'], { accept: [128] }).matchAll(/^(\w+) (.*)$/gm),
+  ];
+  const made = new Set(
+    steps.flatMap(([, id, step = '']) =>
+      /^(?:pull|merge|checkout|reset)\b(?!.*\(pick\))|\((?:start|finish)\):/.test(step) ? [] : id,
+    ),
+  );
+  return (commit) => steps.length > 0 && !made.has(commit);
+}
+
+/** The commits that were made here on the way from the origin to the last HEAD, the oldest first. Merges are left out. */
 function commitsOf({ ledger, origin, entries, roster, histories }: Chronicle): Commit[] {
   const heads = entries.flatMap((entry, position) => (entry.type === 'head' ? { ...entry, position } : []));
   let seen = heads.at(-1);
@@ -52,6 +65,7 @@ function commitsOf({ ledger, origin, entries, roster, histories }: Chronicle): C
     own.flatMap(({ path }) => [parents[0], id].map((commit) => ({ commit, path }))),
   );
   const contents = readCommitted(ledger.root, files).values();
+  const isImported = importsTo(ledger.root);
 
   return listed
     .flatMap(({ id, parents, histories: own }) => {
@@ -71,7 +85,9 @@ function commitsOf({ ledger, origin, entries, roster, histories }: Chronicle): C
         return { history, added: only(came, went), removed: only(went, came) };
       });
       const committer = roster.writerOf(seen, seen.position);
-      return parents.length > 1 || committer.how === 'merge' ? [] : { id, committer, position: seen.position, changes };
+      return parents.length > 1 || committer.how === 'merge' || isImported(id)
+        ? []
+        : { id, committer, position: seen.position, changes };
     })
     .reverse();
 }

@@ -27,8 +27,8 @@ export type Method = 'edit' | 'write' | 'rewrite' | 'replace' | 'restore' | 'mer
 
 /** What is known of whose doing a change is. */
 export interface Credit {
-  /** The call that explains it. */
-  by?: CallRef & { how: Method };
+  /** The call that explains it. It is `wide` if it does not name the file. */
+  by?: CallRef & { how: Method; wide?: true };
   /** The other calls that were open, and could have made it. */
   during?: CallRef[];
   /** So could a process that some call left running, or one that nobody announced. */

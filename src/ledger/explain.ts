@@ -1,5 +1,5 @@
 // Which open call explains a change. Only the content can prove that: a call may be waiting for the user, or may fail.
-import { anyHolds } from '../claims/glob.ts';
+import { anyHolds, isFileGlob } from '../claims/glob.ts';
 import { unique } from '../core/collections.ts';
 import type { Replacement } from '../core/replacement.ts';
 import type { Activity, Call, Intent } from './calls.ts';
@@ -89,12 +89,12 @@ function creditFor(change: Change, { calls, lingering }: Activity, ending?: Call
       .filter(({ replacements, content }) => call.id !== change.lastCall || (replacements ?? content) === undefined)
       .flatMap((intent) => {
         const bearing = bearingOf(intent, change, call.id === ending?.id);
-        return bearing ? { call, bearing } : [];
+        return bearing ? { call, bearing, wide: !intent.files.every(({ glob }) => isFileGlob(glob)) } : [];
       }),
   );
-  const explaining = (kind: 'shown' | 'fits'): { call: Call; how: Method }[] =>
-    bearings.flatMap(({ call, bearing }) =>
-      typeof bearing === 'object' && kind in bearing ? { call, how: Object.values(bearing)[0] as Method } : [],
+  const explaining = (kind: 'shown' | 'fits'): { call: Call; how: Method; wide: boolean }[] =>
+    bearings.flatMap(({ call, bearing, wide }) =>
+      typeof bearing === 'object' && kind in bearing ? { call, wide, how: Object.values(bearing)[0] as Method } : [],
     );
   const [shown] = explaining('shown');
   if (shown) return { by: { ...refer(shown.call), how: shown.how } };
@@ -109,7 +109,7 @@ function creditFor(change: Change, { calls, lingering }: Activity, ending?: Call
     (call) => call !== author?.call || call.opaque,
   );
   return {
-    by: author && { ...refer(author.call), how: author.how },
+    by: author && { ...refer(author.call), how: author.how, wide: author.wide || undefined },
     during: others.length ? others.map(refer) : undefined,
     stray: lingering || bearings.some(({ bearing }) => bearing === 'contradicts') || undefined,
   };
@@ -145,5 +145,8 @@ export function explain(change: Change, activity: Activity, ending?: Call): Step
 export function explainCommit({ calls, lingering }: Activity): Credit {
   const [author, rival] = calls.filter(({ commits }) => commits);
   if (author && !rival) return { by: { ...refer(author), how: 'replace' } };
-  return { during: calls.filter(({ opaque, commits }) => opaque || commits).map(refer), stray: lingering || undefined };
+  const during = calls.filter(
+    ({ opaque, commits, intents }) => opaque || commits || intents.some(({ does }) => does === 'check-out'),
+  );
+  return { during: during.map(refer), stray: lingering || undefined };
 }

@@ -2,7 +2,7 @@
 import { groupBy, once, partitionPoint } from '../core/collections.ts';
 import { carriage, related, undoesWords, wordsOf } from './likeness.ts';
 import { bare, type Hunk, hasWords, keysOf } from './lines.ts';
-import { type Block, freshIn, type Graveyard, range, type Sheet, type Sorted, UNWRITTEN } from './sheet.ts';
+import { type Block, freshIn, type Graveyard, lineageOf, range, type Sheet, type Sorted, UNWRITTEN } from './sheet.ts';
 
 /**
  * What became of a block. It is `reverted` to what was there before; `overrun` by another change to the line as it
@@ -53,17 +53,21 @@ export function removalOf(block: Block, gone: number[], hunk: Sorted, context: C
     added: [...old, ...range(from, to).flatMap((n) => (graves[n]?.lost ? (hunk.added[n] as string) : []))],
   });
   const whole = putting(sheet.lines.slice(hunk.from, hunk.to), 0, hunk.added.length);
-  const removal = (fate: Fate, repair: Removal['repair'] = whole, writers = block.writers): Removal => {
+  const removal = (
+    fate: Fate,
+    repair: Removal['repair'] = whole,
+    writers = fate === 'reverted' ? lineageOf(block) : block.writers,
+  ): Removal => {
     return { writers, fate, lines, returned: [], vanished: !fresh.length && !back.length, repair };
   };
 
   if (back.length && (block.replaced.length || !fresh.length)) {
-    const still = new Set(back.flatMap((n) => hunk.origins[n]?.writers ?? []));
+    const still = new Set(back.flatMap((n) => lineageOf(hunk.origins[n] ?? UNWRITTEN)));
     const narrow = putting(lines, back[0] as number, (back.at(-1) as number) + 1);
     return removal(
       'reverted',
       fresh.length ? narrow : whole,
-      block.writers.filter((state) => !still.has(state)),
+      lineageOf(block).filter((state) => !still.has(state)),
     );
   }
   const keys = keysOf(lines);

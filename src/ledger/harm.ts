@@ -6,7 +6,7 @@ import type { Removal } from './fates.ts';
 import type { State } from './history.ts';
 import { related, shareIn, wordShare, wordsOf } from './likeness.ts';
 import { fingerprintOf, isBinary, keysOf, linesOf } from './lines.ts';
-import { type Sheet, UNWRITTEN } from './sheet.ts';
+import { lineageOf, type Sheet, UNWRITTEN } from './sheet.ts';
 import type { Damage } from './verdict.ts';
 
 /** A state, read. */
@@ -80,8 +80,8 @@ export function sharesLittle({ frame, sheet }: Stage, next: Frame): boolean {
 
 function toAllWork({ sheet, shapers }: Stage, damage: Damage): Harm[] {
   const linesBy = new Map(shapers.map((writer): [number, string[]] => [writer, []]));
-  for (const [n, { writers }] of sheet.blocks.entries())
-    for (const writer of writers) addTo(linesBy, writer, sheet.lines[n] as string);
+  for (const [n, block] of sheet.blocks.entries())
+    for (const writer of lineageOf(block)) addTo(linesBy, writer, sheet.lines[n] as string);
   return [...linesBy].map(([writer, lines]) => ({
     writers: [writer],
     lines,

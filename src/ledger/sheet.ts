@@ -6,11 +6,15 @@ export interface Block {
   state: number;
   /** That state, and those whose lines it carries on. None for lines that are nobody's work. */
   writers: number[];
+  /** Those whose lines it is an edit of. Their work goes with it if it is wiped out. */
+  forebears: number[];
   /** The lines that it took the place of. */
   replaced: string[];
 }
 
-export const UNWRITTEN: Block = { state: 0, writers: [], replaced: [] };
+export const UNWRITTEN: Block = { state: 0, writers: [], forebears: [], replaced: [] };
+
+export const lineageOf = ({ writers, forebears }: Block): number[] => [...forebears, ...writers];
 
 /** A text, and the block of each of its lines. */
 export interface Sheet {

@@ -1,5 +1,6 @@
 // Whether taking a writer's lines away was meant, and if not, how sure the loss is.
 import type { Severity } from '../core/finding.ts';
+import { isLeftover } from '../core/paths.ts';
 import { ANONYMOUS } from './entries.ts';
 import type { Fate } from './fates.ts';
 import type { History, State } from './history.ts';
@@ -7,7 +8,7 @@ import { OUTSIDER, type Roster, type Writer } from './writers.ts';
 
 export type Damage = Fate | 'deleted' | 'overwritten';
 
-/** `dropped` is a writer's own doing, as far as anything shows. It is no finding, and can be recovered. */
+/** `dropped` is a writer's own doing, or the lead's tidying up, as far as anything shows. It is no finding, and can be recovered. */
 export type Verdict = Severity | 'dropped';
 
 /** What a plan adds to the verdict. */
@@ -86,6 +87,10 @@ function isInformed({ history, work, erasure, damage }: Case, { agent, how }: Wr
   );
 }
 
+/** The audit asks for such a change to be undone. */
+const isTrespass = ({ history, work: { writer, owners } }: Case, { lead }: Roles): boolean =>
+  !!lead && !!(writer.proven ?? writer.during.length) && (owners?.length === 0 || isLeftover(history.path));
+
 /** Undefined if nothing was lost. */
 export function verdictOn(one: Case, roster: Roster, roles: Roles): Verdict | undefined {
   const { work, erasure, damage, wholesale, isNew, isTiny } = one;
@@ -97,9 +102,10 @@ export function verdictOn(one: Case, roster: Roster, roles: Roles): Verdict | un
   const authors = authorsOf(one, roles);
   const overlaps = candidates.includes(ANONYMOUS) || candidates.some((candidate) => authors.includes(candidate));
   const isOwn = authors.length === 1 && candidates.length === 1 && authors[0] === candidates[0] && !!agent;
-  // A scratch file that programs make and remove is nobody's work.
-  const isScratch =
-    isNew && damage === 'deleted' && !work.writer.how && work.writer.during.length && !work.owners?.length;
+  // A scratch file that programs make, refresh and remove is nobody's work.
+  const isOutput = isNew && !work.writer.how && work.writer.during.length && !work.owners?.length;
+  const isScratch = isOutput && damage === 'deleted';
+  if (isOutput && !how && /^(?:lookalike|reworded|edited)$/.test(damage)) return undefined;
   const severity = (kind: Eraser): Severity | undefined => SEVERITIES[damage][ERASERS.indexOf(kind)];
   const isShared = work.writer.candidates.length > 1 && !!severity('either');
   if (isOwn || (overlaps && isScratch)) return wholesale || isShared ? 'dropped' : undefined;
@@ -110,7 +116,16 @@ export function verdictOn(one: Case, roster: Roster, roles: Roles): Verdict | un
     if (unseen && !wholesale) return undefined;
     return work.position < 0 && wholesale ? severity('outsider') : severity('either');
   }
-  if (how === 'write' || how === 'restore') return severity('blind');
+  const { proven: author } = work.writer;
+  if (agent === roles.lead && author && author !== agent && work.owners?.includes(author) === false) return 'dropped';
+  if (isTrespass(one, roles)) {
+    // Unless the work is shown to be an agent's, it may be a person's, and only a call that names the file means it.
+    if (agent === roles.lead && (work.writer.proven || (how && !eraser.wide))) return 'dropped';
+    if (!agent && !during.length && !eraser.rivals.length) return severity('outsider') && 'warning';
+  }
+  const intrudes =
+    how === 'replace' && agent !== roles.lead && erasure.owners?.includes(agent ?? '') === false && !!agent;
+  if (how === 'write' || how === 'restore' || intrudes) return severity('blind');
   if (!agent && candidates.includes(OUTSIDER) && !during.length) return severity('outsider');
   const succeeds = !!agent && standing !== 'working' && (agent === roles.lead || !!erasure.owners?.includes(agent));
   if (!succeeds || (damage === 'overrun' && roles.sweeps(agent))) return severity('stranger');

@@ -12,6 +12,7 @@ export interface Writer {
   candidates: string[];
   /** Set if a call explains the change. */
   how?: Method;
+  wide?: boolean;
   /** The agent whose call that is. Only it may be blamed. */
   proven?: string;
   /** The agents whose calls were open. */
@@ -66,7 +67,15 @@ export function rosterOf(entries: readonly Entry[]): Roster {
       const proven = by.agent === ANONYMOUS ? undefined : by.agent;
       // Where callers cannot be told apart, a file's owner is taken to be the one who edits it.
       const agent = proven ?? (by.how === 'restore' ? undefined : soleOwner);
-      return { agent, candidates: [agent ?? ANONYMOUS], how: by.how, proven, during: named, rivals: others };
+      return {
+        agent,
+        candidates: [agent ?? ANONYMOUS],
+        how: by.how,
+        wide: by.wide,
+        proven,
+        during: named,
+        rivals: others,
+      };
     }
     if (!callers.length) return stray ? { ...OUTSIDE, rivals: [OUTSIDER] } : outsideCalls(owners, position);
     const [owner, rival] = callers.includes(ANONYMOUS) ? owners : owners.filter((one) => callers.includes(one));

@@ -104,7 +104,7 @@ test('a wide restore by a caller with no identity is a loss, though the owner ma
 test('when two agents changed one line in turn, the later version is the one put back', () => {
   const repo = inTurn(page('Old', 'v1'), page('First', 'v1'), page('Second', 'v1'));
   repo.git('reset', '--hard');
-  expect(lost(repo)).toEqual(['error lost-update second p.html']);
+  expect(lost(repo)).toEqual(['error lost-update second p.html', 'error lost-update first p.html']);
   repo.must('run', 'recover', 'p.html');
   expect([repo.read('p.html'), lost(repo)]).toEqual([page('Second', 'v1'), []]);
 });

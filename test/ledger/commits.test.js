@@ -25,3 +25,13 @@ test('a commit from a stale index undoes committed work, though the file on the 
     [expect.stringMatching(/^error mixed-commit (a,b|b,a) a.js$/)],
   ]);
 });
+
+test('commits that a pull brings in are not judged', () => {
+  const repo = pair({}, (early) => {
+    early.git('clone', '-q', '.', '../upstream');
+    for (const text of [EDITED, `${source('a')}start();\n`])
+      early.write('../upstream/a.js', text).commit(early.path('../upstream'));
+  });
+  repo.runs(null, 'git pull -q --ff-only ../upstream');
+  expect([repo.read('a.js'), found(repo, 'mixed-commit')]).toEqual([`${source('a')}start();\n`, []]);
+});

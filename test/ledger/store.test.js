@@ -83,3 +83,9 @@ test('every version comes back byte for byte, however much it shares with the la
     expect(readFileSync(repo.path('../shown')).equals(versions[n]), id).toBe(true);
   }
 });
+
+test('no output quotes a file that its owner had kept out of git', () => {
+  const repo = pair({}, (early) => early.write('tokens.txt', 'hunter2\n')).runs('b', 'git clean -fq');
+  expect(found(repo)).toEqual(['error lost-update b tokens.txt']);
+  expect(repo.cli('run', 'audit').stdout).not.toContain('hunter2');
+});

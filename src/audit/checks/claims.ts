@@ -52,7 +52,12 @@ function findTrespasses({ run, histories, branches }: Evidence): Trespass[] {
   /** A change is judged by the claims of its own time. A later claim accepts it only if it was nobody else's. */
   function inSharedTree(history: History): Omit<Trespass, 'path' | 'where'> | undefined {
     const { path, states } = history;
-    const changes = states.slice(1).filter(({ writer }) => writer.how !== 'recovery' && writer.how !== 'merge');
+    const recovered = states.findLastIndex(({ writer }) => writer.how === 'recovery');
+    // A restore leaves nothing behind, once what it erased is back.
+    const changes = states.filter(
+      ({ writer: { how } }, n) =>
+        n > 0 && how !== 'recovery' && how !== 'merge' && !(how === 'restore' && n < recovered),
+    );
     const unowned = changes.filter(
       ({ writer, owners = [] }) => !writer.proven && !owners.length && !mergedIn.has(path),
     );

@@ -39,8 +39,9 @@ function whose({ work: { writer, position } }: FoundLoss): string {
   return `A change made ${circumstances(writer)} to`;
 }
 
-function how({ damage, eraser, work, stashed, verdict }: FoundLoss): string {
+function how({ damage, eraser, work, stashed, branch, verdict }: FoundLoss): string {
   if (stashed) return 'It is in a stash, and has not come back.';
+  if (branch) return `It is committed on ${code(branch)}, which was left ${circumstances(eraser)}.`;
   const own = work.writer.agent ?? OUTSIDER;
   const doubt =
     verdict === 'error'
@@ -86,7 +87,9 @@ export const lostUpdates: Check = (evidence) => {
         rule: 'lost-update',
         severity: loss.verdict === 'warning' ? 'warning' : undefined,
         message: `${whose(loss)} ${files(paths)} is gone${what}. ${how(loss)}`,
-        help: `Put it back with ${recoverLine(evidence, paths.slice(0, MOST_PATHS))}${paths.length > MOST_PATHS ? ', and audit again for the rest' : ''}.`,
+        help: loss.branch
+          ? `Switch back to ${code(loss.branch)}, or merge it.`
+          : `Put it back with ${recoverLine(evidence, paths.slice(0, MOST_PATHS))}${paths.length > MOST_PATHS ? ', and audit again for the rest' : ''}.`,
         agents: unique([victimOf(loss), loss.eraser.proven].flatMap((agent) => agent ?? [])),
         paths,
         location: atLine(loss.path, lineOf(loss)),

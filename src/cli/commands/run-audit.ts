@@ -34,7 +34,7 @@ export async function run(args: string[]): Promise<number> {
     say(...notes.map(({ agent, note: text }) => `Note from ${code(agent)}: ${text}`));
     if (dropped.length)
       say(
-        `Work in ${list(dropped.map(code), 12)} was dropped, it seems by its own writer. If not, \`run recover\` brings it back.`,
+        `Work in ${list(dropped.map(code), 12)} was dropped, it seems on purpose. If not, \`run recover\` brings it back.`,
       );
     if (unmerged.length) say(`Not yet integrated, and so not seen by the gates: ${list(unmerged.map(code), 12)}.`);
     print(`${tally(findings, terminalStyle())}\n`);

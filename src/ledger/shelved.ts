@@ -1,0 +1,39 @@
+// Work that has left the tree, and that git still has.
+import { memoize, once, unique } from '../core/collections.ts';
+import { readCommitted, tryGit } from '../repo/git.ts';
+import { type Chronicle, sameText } from './history.ts';
+import type { Loss } from './losses.ts';
+
+/** Returns whether a stash that was made since the ledger began holds a file as it was before a loss. */
+export function stashesOf({ ledger, origin }: Chronicle): (loss: Loss) => boolean {
+  const stashes = once(() =>
+    [...tryGit(ledger.root, ['log', '-g', '--format=%H %ct', 'refs/stash', '--']).stdout.matchAll(/^(\w+) (\d+)$/gm)]
+      .filter(([, , seconds]) => Number(seconds) >= Math.floor(origin.at / 1000))
+      // Untracked files are in the third parent.
+      .flatMap(([, commit]) => [commit, `${commit}^3`]),
+  );
+  const copies = memoize((path: string) =>
+    readCommitted(
+      ledger.root,
+      stashes().map((commit) => ({ commit, path })),
+    ),
+  );
+  return ({ path, before }) => copies(path).some((copy) => copy && sameText(copy, before.content()));
+}
+
+/** Returns the branch that holds a file as it was before a loss, if that branch was checked out and is no longer. */
+export function branchesOf({ ledger, entries }: Chronicle): (loss: Loss) => string | undefined {
+  const left = once(() => {
+    const heads = unique(entries.flatMap((entry) => (entry.type === 'head' ? entry.commit : [])));
+    const options = ['--format=%(objectname) %(refname:lstrip=2)', '--no-merged=HEAD', 'refs/heads'];
+    const tips = heads.length > 1 ? tryGit(ledger.root, ['for-each-ref', ...options]).stdout : '';
+    return [...tips.matchAll(/^(\w+) (.+)$/gm)].filter(([, commit = '']) => heads.includes(commit));
+  });
+  const copies = memoize((path: string) =>
+    readCommitted(
+      ledger.root,
+      left().map(([, commit]) => ({ commit, path })),
+    ),
+  );
+  return ({ path, before }) => left().find((_, n) => sameText(copies(path)[n] ?? null, before.content()))?.[2];
+}
