@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { auditRun, buildPlan, DEFAULT_CONFIG, openRepo, readManifest, recover, startRun } from '../../dist/index.js';
 import { agent, person } from './actors.mjs';
 import { AGENTS, FILES, filesOf, marksIn, original, World } from './world.mjs';
@@ -33,10 +33,11 @@ async function score(world) {
   // As a user would: again while that brings something back, and keeping each merge that is written aside.
   const aside = new Set();
   for (const file of new Set([...losses.keys()].map((loss) => loss.file))) {
-    const copy = `${cwd}/.git/lint-briefs/run/recovered/${file}`;
     for (let again = true; again; ) {
-      again = recover(file, { cwd }).ok;
-      for (const mark of existsSync(copy) ? marksIn(readFileSync(copy, 'utf8')) : []) aside.add(mark);
+      const { ok, lines } = recover(file, { cwd });
+      const copy = / is in (\S+\.js)/.exec(lines.join(' '))?.[1];
+      for (const mark of copy ? marksIn(readFileSync(copy, 'utf8')) : []) aside.add(mark);
+      again = ok;
     }
   }
   const back = present();

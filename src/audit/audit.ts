@@ -11,7 +11,7 @@ import { lostUpdates } from './checks/lost-updates.ts';
 import { mixedCommits, unkeptFiles } from './checks/record.ts';
 import { removedTests } from './checks/removed-tests.ts';
 import { unfinishedAgents, unreportedChanges, unverifiedSweeps } from './checks/reports.ts';
-import { configDrift, droppedCommits, duplicateNumbers } from './checks/repository.ts';
+import { abandonedWork, configDrift, droppedCommits, duplicateNumbers } from './checks/repository.ts';
 import { gatherEvidence } from './evidence.ts';
 import type { AuditReport, Check } from './report.ts';
 
@@ -39,6 +39,7 @@ const CHECKS: Check[] = [
   mixedCommits,
   unkeptFiles,
   droppedCommits,
+  abandonedWork,
   claims,
   unreportedChanges,
   unfinishedAgents,

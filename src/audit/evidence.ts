@@ -1,6 +1,6 @@
 import { once, unique, uniqueBy } from '../core/collections.ts';
 import { nameOf } from '../core/paths.ts';
-import { type MixedCommit, mixedCommits } from '../ledger/commits.ts';
+import { type MixedCommit, readCommits } from '../ledger/commits.ts';
 import { readDiskFile, TOO_LARGE } from '../ledger/disk.ts';
 import { isVersion } from '../ledger/entries.ts';
 import { type History, readChronicle, stateOf } from '../ledger/history.ts';
@@ -15,7 +15,7 @@ import { sharedSettings } from '../state/git-config.ts';
 import { observeTree, rolesIn } from '../state/recording.ts';
 import type { Member, Run } from '../state/run.ts';
 import type { GrepBack } from '../state/turns.ts';
-import { droppedFiles, tipOf } from '../worktrees/branches.ts';
+import { type Abandoned, abandonedCommit, droppedFiles, stashesOn, tipOf } from '../worktrees/branches.ts';
 import { uncommittedIn } from '../worktrees/unsaved.ts';
 import { grepBack } from './grep-back.ts';
 
@@ -26,6 +26,8 @@ export interface Branch {
   merged: boolean;
   /** Files whose changes it handed in, and that are no longer on the branch. */
   dropped: string[];
+  /** What it, or another, has reset or stashed away before that. */
+  abandoned: Abandoned[];
 }
 
 /** All that the audit's checks go by. They do no I/O of their own. */
@@ -37,6 +39,8 @@ export interface Evidence {
   histories: History[];
   losses: FoundLoss[];
   commits: MixedCommit[];
+  /** Files that a pull, a merge or a rebase changed, and nothing else. */
+  imported: Set<string>;
   /** Files of which the ledger has no copy. */
   unkept: { path: string; why: string }[];
   /** No report may quote this file. */
@@ -84,7 +88,14 @@ function readBranch(run: Run, agent: Member): Branch[] {
       : { content: after?.[n] ?? null, unkept: undefined };
     return { path, states: [stateOf(before?.[n] ?? null), { ...stateOf(content, writer), unkept }], reads: [] };
   });
-  return [{ agent, changes, merged, dropped: droppedFiles(run, agent) }];
+  const dropped = droppedFiles(run, agent);
+  const reset = !dropped.length && statOf(`${dir}/.git`) ? abandonedCommit(run, agent, dir) : undefined;
+  // A stash that was applied and not dropped holds nothing that the branch lacks.
+  const stashes = stashesOn(run, agent).filter(
+    (stash) => !stash.paths.length || stash.paths.some((path) => !paths.includes(path)),
+  );
+  const abandoned = agent.turn.state === 'failed' ? [] : [...(reset ? [reset] : []), ...stashes];
+  return [{ agent, changes, merged, dropped, abandoned }];
 }
 
 export async function gatherEvidence(run: Run): Promise<Evidence> {
@@ -121,7 +132,7 @@ export async function gatherEvidence(run: Run): Promise<Evidence> {
     repo,
     histories,
     losses,
-    commits: mixedCommits(chronicle, traceOf),
+    ...readCommits(chronicle, traceOf),
     unkept: uniqueBy(unkept, ({ path }) => path),
     isSecret: (path) => ignored().has(path) || untracked.has(path) || SECRET_NAME.test(nameOf(path)),
     branches,

@@ -1,9 +1,10 @@
 // The commits that were made while a ledger recorded, read against who wrote which lines.
 import { unique } from '../core/collections.ts';
-import { git, readCommitted, records } from '../repo/git.ts';
-import type { Chronicle, History } from './history.ts';
+import { changedBetween, git, readCommitted, records } from '../repo/git.ts';
+import { type Chronicle, type History, lastContent, sameText } from './history.ts';
 import { bare, comparableLines, hunksBetween, keysOf } from './lines.ts';
 import type { Trace } from './losses.ts';
+import type { Origin } from './origin.ts';
 import type { Writer } from './writers.ts';
 
 export interface MixedCommit {
@@ -25,16 +26,17 @@ interface Commit {
 }
 
 /** Returns whether a commit came from elsewhere: HEAD's reflog shows no step that made it. */
-function importsTo(root: string): (commit: string) => boolean {
-  const steps = [
-    ...git(root, ['log', '-g', '--format=%H %gs', 'HEAD', '--'], { accept: [128] }).matchAll(/^(\w+) (.*)$/gm),
-  ];
+function importsTo(root: string, { at, heads }: Origin): (commit: string) => boolean {
+  const log = git(root, ['log', '-g', '--date=unix', '--format=%H %gd %gs', 'HEAD', '--'], { accept: [128] });
+  const all = [...log.matchAll(/^(\w+) \S*\{(\d+)\} (.*)$/gm)];
+  const start = all.findIndex(([, id, seconds]) => id === heads[''] && Number(seconds) * 1000 <= at);
+  const steps = start < 0 ? all : all.slice(0, start);
   const made = new Set(
-    steps.flatMap(([, id, step = '']) =>
+    steps.flatMap(([, id, , step = '']) =>
       /^(?:pull|merge|checkout|reset)\b(?!.*\(pick\))|\((?:start|finish)\):/.test(step) ? [] : id,
     ),
   );
-  return (commit) => steps.length > 0 && !made.has(commit);
+  return (commit) => all.length > 0 && !made.has(commit);
 }
 
 /** The commits that were made here on the way from the origin to the last HEAD, the oldest first. Merges are left out. */
@@ -65,7 +67,7 @@ function commitsOf({ ledger, origin, entries, roster, histories }: Chronicle): C
     own.flatMap(({ path }) => [parents[0], id].map((commit) => ({ commit, path }))),
   );
   const contents = readCommitted(ledger.root, files).values();
-  const isImported = importsTo(ledger.root);
+  const isImported = importsTo(ledger.root, origin);
 
   return listed
     .flatMap(({ id, parents, histories: own }) => {
@@ -152,7 +154,23 @@ function undid(commit: Commit, all: Commit[], traceOf: Tracing): MixedCommit[] {
   return files.length ? [{ commit: id, committer, kind: 'undid', paths: files.map(({ path }) => path), agents }] : [];
 }
 
-export function mixedCommits(chronicle: Chronicle, traceOf: Tracing): MixedCommit[] {
-  const all = commitsOf(chronicle);
-  return all.flatMap((commit) => [...undid(commit, all, traceOf), ...took(commit, chronicle, traceOf)]);
+/** The files that are as HEAD has them, through commits from elsewhere alone. */
+function importedFiles({ ledger, origin, entries, histories }: Chronicle, own: Commit[]): Set<string> {
+  const [start, head] = [origin.heads[''], entries.findLast((entry) => entry.type === 'head')?.commit];
+  const touched = new Set(own.flatMap(({ changes }) => changes.map(({ history }) => history.path)));
+  const came = new Set(start && head ? changedBetween(ledger.root, start, head) : []);
+  const files = histories.filter(({ path, committed }) => came.has(path) && !touched.has(path) && !committed);
+  const stored = readCommitted(
+    ledger.root,
+    files.map(({ path }) => ({ commit: head, path })),
+  );
+  return new Set(
+    files.flatMap((history, n) => (sameText(stored[n] ?? null, lastContent(history)) ? history.path : [])),
+  );
+}
+
+export function readCommits(chronicle: Chronicle, traceOf: Tracing): { commits: MixedCommit[]; imported: Set<string> } {
+  const own = commitsOf(chronicle);
+  const commits = own.flatMap((commit) => [...undid(commit, own, traceOf), ...took(commit, chronicle, traceOf)]);
+  return { commits, imported: importedFiles(chronicle, own) };
 }

@@ -1,7 +1,9 @@
 import { lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync, type Stats, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { memoize } from '../core/collections.ts';
 import { describeCause, errorCode } from '../core/errors.ts';
 import { LIMITS, megabytes } from '../core/limits.ts';
+import { ancestors } from '../core/paths.ts';
 import { writeAtomically } from '../repo/write.ts';
 
 /** A file's bytes, or a symlink's target; null if there is no such file. */
@@ -41,6 +43,18 @@ export function stampOf(path: string): string | undefined {
   }
 }
 
+/** Returns the file or link that stands where one of a path's folders should. To git, there is then no such file. */
+export function obstaclesIn(root: string): (path: string) => string | undefined {
+  const isObstacle = memoize((dir: string): boolean => {
+    try {
+      return !lstatSync(`${root}/${dir}`).isDirectory();
+    } catch {
+      return false;
+    }
+  });
+  return (path) => ancestors(path).find((dir) => dir && isObstacle(dir));
+}
+
 /** Never throws: one bad file must not stop the recording of the others. */
 export function readDiskFile(path: string): DiskFile {
   let known: Pick<DiskFile, 'mode' | 'stamp'> = {};
@@ -48,6 +62,8 @@ export function readDiskFile(path: string): DiskFile {
     const stat = lstatSync(path, { throwIfNoEntry: false });
     // Git's name for it did not survive decoding.
     if (!stat && path.includes('\ufffd')) return { content: null, unkept: 'its name is not UTF-8', stamp: 'none' };
+    if (stat?.isDirectory() && lstatSync(`${path}/.git`, { throwIfNoEntry: false })?.isDirectory())
+      return { content: null, unkept: 'it is a repository of its own', stamp: stampFrom(stat) };
     if (!stat?.isFile() && !stat?.isSymbolicLink()) return { content: null, stamp: stampFrom(stat) };
     known = { mode: stat.mode, stamp: stampFrom(stat) };
     if (stat.size > LIMITS.snapshotBytes) return { ...known, content: null, unkept: TOO_LARGE };

@@ -177,7 +177,10 @@ class Tracer {
     if (
       lost.length
         ? ruins || !revision.written.length
-        : next.first < next.n && !revision.written.length && next.state.writer.how !== 'edit'
+        : next.first < next.n &&
+          next.first !== stage.frame.first &&
+          !revision.written.length &&
+          next.state.writer.how !== 'edit'
     )
       this.erasures.add(next.n);
     for (const [line, grave] of revision.buried)

@@ -37,6 +37,8 @@ interface Survey {
   dirty: Set<string>;
   /** Files that may differ from the origin. */
   suspects: string[];
+  /** Untracked repositories, into which git does not look. */
+  nested: string[];
   head: string | null;
 }
 
@@ -48,12 +50,14 @@ function survey({ root }: Ledger, origin: Origin): Survey {
       start && head ? changedBetween(cwd, start, head) : head ? records(git(cwd, ['ls-files', '-z'])) : [];
     const inside = (paths: string[]): string[] =>
       paths.map((path) => child(dir, path)).filter((path) => !Object.hasOwn(origin.heads, path) && !path.endsWith('/'));
-    return { dir, head, dirty: inside(changed), committed: inside(committed) };
+    const nested = changed.flatMap((path) => (path.endsWith('/') ? child(dir, path.slice(0, -1)) : []));
+    return { dir, head, nested, dirty: inside(changed), committed: inside(committed) };
   });
   const wasIgnored = ignoredAtStart(origin);
   return {
     dirty: new Set(parts.flatMap(({ dirty }) => dirty)),
     suspects: parts.flatMap(({ dirty, committed }) => [...dirty, ...committed]).filter((path) => !wasIgnored(path)),
+    nested: parts.flatMap(({ nested }) => nested).filter((path) => statOf(`${root}/${path}/.git`)?.isDirectory()),
     head: parts.find(({ dir }) => !dir)?.head ?? null,
   };
 }
@@ -77,7 +81,8 @@ function recordChanges(ledger: Ledger, touched: string[], looking: Looking): Tak
 
   function worthLooking(log: Lookup): string[] {
     const onRecord = (path: string): boolean => log.about(path).some(isVersion);
-    const listed = new Set(everywhere ? tree().suspects : []);
+    const isClaimed = (dir: string): boolean => !!claims?.ownersOf(`${dir}/file`).length;
+    const listed = new Set(everywhere ? [...tree().suspects, ...tree().nested.filter(isClaimed)] : []);
     // Git sees neither ignored files nor a change that has been undone.
     const unlisted = everywhere
       ? [...origin().uncommitted, ...log.changedPaths(), ...(claims?.named().filter(onRecord) ?? [])]

@@ -108,6 +108,8 @@ export function verdictOn(one: Case, roster: Roster, roles: Roles): Verdict | un
   if (isOutput && !how && /^(?:lookalike|reworded|edited)$/.test(damage)) return undefined;
   const severity = (kind: Eraser): Severity | undefined => SEVERITIES[damage][ERASERS.indexOf(kind)];
   const isShared = work.writer.candidates.length > 1 && !!severity('either');
+  // With no call in view, a person or the lead may as well have wiped the file.
+  if (isOwn && wholesale && !isNew && !how && !during.length) return severity('either');
   if (isOwn || (overlaps && isScratch)) return wholesale || isShared ? 'dropped' : undefined;
 
   if (overlaps) {
@@ -131,5 +133,5 @@ export function verdictOn(one: Case, roster: Roster, roles: Roles): Verdict | un
   if (!succeeds || (damage === 'overrun' && roles.sweeps(agent))) return severity('stranger');
   // Deleting a file may be the successor's task, but a file that was only just made is not meant to go.
   if (damage === 'deleted' && !isNew) return 'warning';
-  return damage === 'overwritten' && isTiny ? undefined : severity('successor');
+  return damage === 'overwritten' && isTiny && !isNew ? undefined : severity('successor');
 }

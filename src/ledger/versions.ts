@@ -1,4 +1,4 @@
-import { type Content, readDiskFile, sameContent, stampOf } from './disk.ts';
+import { type Content, type DiskFile, obstaclesIn, readDiskFile, sameContent, stampOf } from './disk.ts';
 import { type Credit, isVersion, type Ledger, type Lookup, type Version } from './entries.ts';
 import { packWriter, snapshotReader } from './snapshots.ts';
 
@@ -32,11 +32,13 @@ export function takeVersions(
   const taken: Taken = { versions: [], stamps: new Map() };
   const [pack, at] = [packWriter(ledger.dir), Date.now()];
 
+  const obstacleTo = obstaclesIn(ledger.root);
+
   function take(path: string): string | undefined {
     const known = log.about(path).filter(isVersion);
     const [last, file] = [known.at(-1), `${ledger.root}/${path}`];
     if (last?.stamp && last.stamp === stampOf(file)) return last.stamp;
-    const { content: after, mode, unkept, stamp } = readDiskFile(file);
+    const { content: after, mode, unkept, stamp }: DiskFile = obstacleTo(path) ? { content: null } : readDiskFile(file);
     const before = last && !last.unkept ? snapshotReader(ledger.dir, known, false)(last.n) : undefined;
     const same = unkept
       ? unkept === last?.unkept && stamp === last.stamp

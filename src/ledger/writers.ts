@@ -78,6 +78,14 @@ export function rosterOf(entries: readonly Entry[]): Roster {
       };
     }
     if (!callers.length) return stray ? { ...OUTSIDE, rivals: [OUTSIDER] } : outsideCalls(owners, position);
+    const unseen = owners.filter((one) => unhooked().includes(one) && standingOf(one, position) === 'working');
+    if (unseen.length)
+      return {
+        agent: unseen.length > 1 ? undefined : unseen[0],
+        candidates: [...unseen, ...others],
+        during: named,
+        rivals: [],
+      };
     const [owner, rival] = callers.includes(ANONYMOUS) ? owners : owners.filter((one) => callers.includes(one));
     const agent = owner && !rival ? owner : callers.length === 1 && open.every(hasRun) ? named[0] : undefined;
     return { agent, candidates: others, during: named, rivals: [] };

@@ -1,5 +1,6 @@
+import { once } from '../core/collections.ts';
 import { statOf } from '../repo/checkout.ts';
-import { changedBetween, commitOf, isAncestor } from '../repo/git.ts';
+import { changedBetween, changedFiles, commitOf, git, isAncestor, tryGit } from '../repo/git.ts';
 import type { Member, Run } from '../state/run.ts';
 
 /** The last commit of an agent's work, on whatever branch it left its worktree. Undefined until that is made. */
@@ -22,15 +23,50 @@ export function isUnworked(run: Run, agent: Member): boolean {
 
 /** The files whose changes a finished agent handed in, and that a reset has since taken off its branch. */
 export function droppedFiles(run: Run, agent: Member): string[] {
-  const { root } = run.plan;
-  const { state, handover, worktree } = agent.turn;
+  const { state, handover } = agent.turn;
   const handed = state === 'done' ? handover?.commit : undefined;
-  if (!worktree || !handed) return [];
+  return handed ? takenOff(run, agent, handed) : [];
+}
+
+/** Changes that were made in a worktree, and that neither its branch nor its files have any longer. */
+export interface Abandoned {
+  commit: string;
+  paths: string[];
+  stashed?: boolean;
+}
+
+/** The latest commit of an agent of whose changes some are now only in the reflog of its worktree. */
+export function abandonedCommit(run: Run, agent: Member, dir: string): Abandoned | undefined {
+  const made =
+    tryGit(dir, ['log', '-g', '--format=%H', '--grep-reflog=^commit', 'HEAD', '--']).stdout.match(/\w+/g) ?? [];
+  const unreached = made.length
+    ? git(dir, ['rev-list', ...made, '--not', 'HEAD', '--branches', '--tags', '--remotes'])
+    : '';
+  const dirty = once(() => new Set(changedFiles(dir)));
+  return made
+    .filter((commit) => unreached.includes(commit))
+    .map((commit) => ({ commit, paths: takenOff(run, agent, commit).filter((path) => !dirty().has(path)) }))
+    .find(({ paths }) => paths.length);
+}
+
+/** The stashes that were made on an agent's branch during the run, and are still there. */
+export function stashesOn({ plan }: Run, { worktree }: Member): Abandoned[] {
+  const { stdout } = tryGit(plan.root, ['log', '-g', '--format=%H %ct %gs', 'refs/stash', '--']);
+  return [...stdout.matchAll(/^(\w+) (\d+) (?:WIP on|On) ([^:]+):/gm)]
+    .filter(
+      ([, , seconds, branch]) => branch === worktree?.branch && Number(seconds) >= Math.floor(plan.startedAt / 1000),
+    )
+    .map(([, commit = '']) => ({ commit, paths: changedBetween(plan.root, `${commit}^`, commit), stashed: true }));
+}
+
+function takenOff(run: Run, agent: Member, commit: string): string[] {
+  const [{ root }, { worktree }] = [run.plan, agent.turn];
+  if (!worktree) return [];
   const tip = tipOf(run, agent) ?? worktree.start;
-  if (isAncestor(root, handed, tip) || isAncestor(root, handed, 'HEAD') || !commitOf(root, handed)) return [];
+  if (isAncestor(root, commit, tip) || isAncestor(root, commit, 'HEAD') || !commitOf(root, commit)) return [];
   // A rebase or a squash makes new commits too, and keeps the changes.
   const kept = new Set([...changedBetween(root, worktree.start, tip), ...changedBetween(root, worktree.start, 'HEAD')]);
-  return changedBetween(root, worktree.start, handed).filter((path) => !kept.has(path));
+  return changedBetween(root, worktree.start, commit).filter((path) => !kept.has(path));
 }
 
 /** The tip of an agent's work, if it has commits that the main checkout lacks. */

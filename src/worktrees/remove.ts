@@ -7,7 +7,7 @@ import { count, list } from '../core/words.ts';
 import { isWorktreeOf, requireCheckout, statOf } from '../repo/checkout.ts';
 import { git, tryGit } from '../repo/git.ts';
 import type { Member, Run } from '../state/run.ts';
-import { droppedFiles } from './branches.ts';
+import { abandonedCommit, droppedFiles } from './branches.ts';
 import { discardWorktree } from './create.ts';
 import { holdingsOf } from './unsaved.ts';
 
@@ -31,9 +31,12 @@ async function reasonToKeep(run: Run, { dir, agent }: Candidate): Promise<string
   if (!isWorktreeOf(requireCheckout(root).commonDir, dir)) return 'it is not a worktree of this clone';
   if (agent && droppedFiles(run, agent).length)
     return `only its reflog still holds ${agent.turn.handover?.commit?.slice(0, 12)}, which ${code(agent.id)} handed in`;
+  const abandoned = agent && agent.turn.state !== 'failed' && abandonedCommit(run, agent, dir);
+  if (abandoned) return `only its reflog still holds the changes of the commit ${abandoned.commit.slice(0, 12)}`;
   const { head, branch, changed, ignored } = await holdingsOf(dir, root);
   if (changed.length) return `it has uncommitted changes to ${list(changed.map(code))}`;
-  if (ignored.length) return `it has ignored files that \`setup\` did not leave that way: ${list(ignored.map(code))}`;
+  if (ignored.length)
+    return `it has ignored or hidden files that \`setup\` did not leave that way: ${list(ignored.map(code))}`;
   const pending = IN_PROGRESS.find((name) => statOf(`${requireCheckout(dir).gitDir}/${name}`));
   if (pending)
     return pending === 'modules'

@@ -2,6 +2,7 @@
 // gate left. File times prove nothing: a directory that is moved in keeps the times of its files.
 import { createHash } from 'node:crypto';
 import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
+import { ancestors } from '../core/paths.ts';
 import { requireCheckout, statOf } from '../repo/checkout.ts';
 import { git, records, type Status, statusAsync, statusOf } from '../repo/git.ts';
 import { PRIVATE_FILE, writeAtomically } from '../repo/write.ts';
@@ -59,15 +60,18 @@ function filesOf(dir: string, entry: string): string[] {
 
 const changedEntries = (dir: string): string[] => statusOf(dir, '--ignore-submodules=none').changed;
 
-/** Ignored files, and those that are marked assume-unchanged or skip-worktree and differ from the index. */
+/** Ignored files, repositories in tracked folders, and files marked assume-unchanged or skip-worktree that have changed. */
 function hiddenEntries(dir: string, ignored: string[]): string[] {
-  const flagged = records(git(dir, ['ls-files', '-z', '-v', '--stage'])).flatMap((entry) => {
+  const tracked = records(git(dir, ['ls-files', '-z', '-v', '--stage']));
+  const folders = new Set(tracked.flatMap((entry) => ancestors(entry.slice(entry.indexOf('\t') + 1))));
+  const nested = [...folders].flatMap((folder) => (folder && statOf(`${dir}/${folder}/.git`) ? `${folder}/.git/` : []));
+  const flagged = tracked.flatMap((entry) => {
     const [, blob, path = ''] = /^[a-zS] 100\d+ (\w+) \d\t(.*)$/s.exec(entry) ?? [];
     return blob && statOf(`${dir}/${path}`) ? { blob, path } : [];
   });
   const differs = ({ blob, path }: { blob: string; path: string }): boolean =>
     git(dir, ['hash-object', '--', path]).trim() !== blob;
-  return [...ignored, ...flagged.filter(differs).map(({ path }) => path)];
+  return [...ignored, ...nested, ...flagged.filter(differs).map(({ path }) => path)];
 }
 
 /** Returns whether a file is not what we left there. */

@@ -3,7 +3,7 @@ import { groupBy, unique } from '../../core/collections.ts';
 import { isLeftover } from '../../core/paths.ts';
 import { code, shellWord } from '../../core/quote.ts';
 import { list } from '../../core/words.ts';
-import { exists, type History, hasChanged } from '../../ledger/history.ts';
+import { differ, exists, type History, hasChanged } from '../../ledger/history.ts';
 import { DISPATCHER } from '../../manifest/model.ts';
 import { files } from '../../rules/support/wording.ts';
 import { claimsOf } from '../../state/run.ts';
@@ -30,7 +30,7 @@ function holder(claims: PathSet[]): { names(path: string): boolean; holds(path: 
   return { names: (path) => named.has(path), holds: (path) => named.has(path) || anyHolds(patterns, path) };
 }
 
-function findTrespasses({ run, histories, branches }: Evidence): Trespass[] {
+function findTrespasses({ run, histories, branches, imported }: Evidence): Trespass[] {
   const { dispatcher, afterwards, paperwork } = run.plan;
   const members = new Map([...run.agents, ...run.retired].map((agent) => [agent.id, agent]));
   const anywhere = holder([...members.values()].flatMap(claimsOf));
@@ -53,10 +53,14 @@ function findTrespasses({ run, histories, branches }: Evidence): Trespass[] {
   function inSharedTree(history: History): Omit<Trespass, 'path' | 'where'> | undefined {
     const { path, states } = history;
     const recovered = states.findLastIndex(({ writer }) => writer.how === 'recovery');
-    // A restore leaves nothing behind, once what it erased is back.
+    // Once what was erased is back, neither a restore nor what the recovery has undone leaves anything behind.
+    const undone = states.findLastIndex((state, n) => n < recovered && !differ(state, states[recovered]));
     const changes = states.filter(
       ({ writer: { how } }, n) =>
-        n > 0 && how !== 'recovery' && how !== 'merge' && !(how === 'restore' && n < recovered),
+        n > 0 &&
+        how !== 'recovery' &&
+        how !== 'merge' &&
+        !(n < recovered && (how === 'restore' || (undone >= 0 && n > undone))),
     );
     const unowned = changes.filter(
       ({ writer, owners = [] }) => !writer.proven && !owners.length && !mergedIn.has(path),
@@ -66,6 +70,7 @@ function findTrespasses({ run, histories, branches }: Evidence): Trespass[] {
         !proven || owners.includes(proven) || (!owners.length && claimsNow(proven, path)) ? [] : proven,
       ),
     );
+    if (imported.has(path) && agents.every((id) => id === DISPATCHER)) return undefined;
     const nobodys = unowned.length > 0 && !shared.holds(path);
     if (isStray(history, nobodys && !agents.length)) return { kind: 'stray', agents, during: [] };
     if (agents.length) return { kind: 'proven', agents, during: [] };

@@ -35,7 +35,8 @@ const victimOf = ({ work: { writer } }: FoundLoss): string | undefined =>
 
 function whose({ work: { writer, position } }: FoundLoss): string {
   if (position < 0) return 'The uncommitted work that the run found in';
-  if (writer.agent && (writer.how || !writer.during.length)) return `The change that ${code(writer.agent)} made to`;
+  if (writer.agent && (writer.how || !writer.during.includes(writer.agent)))
+    return `The change that ${code(writer.agent)} made to`;
   return `A change made ${circumstances(writer)} to`;
 }
 

@@ -60,6 +60,20 @@ export const droppedCommits: Check = ({ branches }) =>
       location,
     }));
 
+/** No call is recorded in a worktree, so its own agent may have meant it. */
+export const abandonedWork: Check = ({ branches }) =>
+  branches.flatMap(({ agent: { id, worktree, location }, abandoned }) =>
+    abandoned.map(({ commit, paths, stashed }) => ({
+      rule: 'lost-update',
+      severity: 'warning' as const,
+      message: `Changes ${paths.length ? `to ${files(paths)} ` : ''}in the worktree of ${code(id)} are only in ${stashed ? 'a stash' : 'a commit that was reset away'}. That may have been meant.`,
+      help: `Bring them back with ${code(`git -C ${shellWord(worktree?.dir ?? '')} ${stashed ? 'stash apply' : 'merge'} ${commit.slice(0, 12)}`)}.`,
+      agents: [id],
+      paths,
+      location,
+    })),
+  );
+
 /** New entries of a numbered directory, in any tree, that have one number. */
 export const duplicateNumbers: Check = ({ repo, histories, branches }) => {
   const created = [...branches.flatMap(({ changes }) => changes), ...histories].filter(
