@@ -1,17 +1,13 @@
 // Work that has left the tree, and that git still has.
 import { memoize, once, unique } from '../core/collections.ts';
-import { readCommitted, tryGit } from '../repo/git.ts';
+import { readCommitted, stashesSince, tryGit } from '../repo/git.ts';
 import { type Chronicle, sameText } from './history.ts';
 import type { Loss } from './losses.ts';
 
 /** Returns whether a stash that was made since the ledger began holds a file as it was before a loss. */
 export function stashesOf({ ledger, origin }: Chronicle): (loss: Loss) => boolean {
-  const stashes = once(() =>
-    [...tryGit(ledger.root, ['log', '-g', '--format=%H %ct', 'refs/stash', '--']).stdout.matchAll(/^(\w+) (\d+)$/gm)]
-      .filter(([, , seconds]) => Number(seconds) >= Math.floor(origin.at / 1000))
-      // Untracked files are in the third parent.
-      .flatMap(([, commit]) => [commit, `${commit}^3`]),
-  );
+  // Untracked files are in the third parent.
+  const stashes = once(() => stashesSince(ledger.root, origin.at).flatMap(({ commit }) => [commit, `${commit}^3`]));
   const copies = memoize((path: string) =>
     readCommitted(
       ledger.root,

@@ -126,6 +126,16 @@ export const statusOf = (cwd: string, ...options: string[]): Status => parseStat
 export const statusAsync = (cwd: string, ...options: string[]): Promise<Status> =>
   gitAsync(cwd, [...STATUS, ...options]).then(parseStatus);
 
+/** The stashes that were made since a time in milliseconds, and are still there. */
+export const stashesSince = (cwd: string, since: number): { commit: string; branch?: string }[] =>
+  [
+    ...tryGit(cwd, ['log', '-g', '--format=%H %ct %gs', 'refs/stash', '--']).stdout.matchAll(
+      /^(\w+) (\d+) (?:(?:WIP on|On) ([^:\n]+):)?/gm,
+    ),
+  ]
+    .filter(([, , seconds]) => Number(seconds) >= Math.floor(since / 1000))
+    .map(([, commit = '', , branch]) => ({ commit, branch }));
+
 export const changedFiles = (cwd: string): string[] => statusOf(cwd).changed;
 
 export const isAncestor = (cwd: string, commit: string, of: string): boolean =>

@@ -1,6 +1,6 @@
 import { once } from '../core/collections.ts';
 import { statOf } from '../repo/checkout.ts';
-import { changedBetween, changedFiles, commitOf, git, isAncestor, tryGit } from '../repo/git.ts';
+import { changedBetween, changedFiles, commitOf, git, isAncestor, stashesSince, tryGit } from '../repo/git.ts';
 import type { Member, Run } from '../state/run.ts';
 
 /** The last commit of an agent's work, on whatever branch it left its worktree. Undefined until that is made. */
@@ -51,12 +51,9 @@ export function abandonedCommit(run: Run, agent: Member, dir: string): Abandoned
 
 /** The stashes that were made on an agent's branch during the run, and are still there. */
 export function stashesOn({ plan }: Run, { worktree }: Member): Abandoned[] {
-  const { stdout } = tryGit(plan.root, ['log', '-g', '--format=%H %ct %gs', 'refs/stash', '--']);
-  return [...stdout.matchAll(/^(\w+) (\d+) (?:WIP on|On) ([^:]+):/gm)]
-    .filter(
-      ([, , seconds, branch]) => branch === worktree?.branch && Number(seconds) >= Math.floor(plan.startedAt / 1000),
-    )
-    .map(([, commit = '']) => ({ commit, paths: changedBetween(plan.root, `${commit}^`, commit), stashed: true }));
+  return stashesSince(plan.root, plan.startedAt)
+    .filter(({ branch }) => branch === worktree?.branch)
+    .map(({ commit }) => ({ commit, paths: changedBetween(plan.root, `${commit}^`, commit), stashed: true }));
 }
 
 function takenOff(run: Run, agent: Member, commit: string): string[] {
