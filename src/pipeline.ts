@@ -1,9 +1,8 @@
-import type { Config } from './config/config.ts';
-import { DEFAULT_CONFIG } from './config/config.ts';
-import { CONFIG_FILES, readConfig } from './config/read-config.ts';
-import { ToolError } from './core/errors.ts';
-import { createSource } from './core/source.ts';
-import type { Manifest } from './manifest/model.ts';
+import { type Config, DEFAULT_CONFIG } from './base/config.ts';
+import { ToolError } from './base/errors.ts';
+import { CONFIG_FILES, readConfig } from './base/read-config.ts';
+import { createSource } from './base/source.ts';
+import type { Manifest } from './formats/manifest.ts';
 import { buildPlan } from './plan/build.ts';
 import type { Plan } from './plan/plan.ts';
 import type { Repo, RepoView } from './repo/repo.ts';

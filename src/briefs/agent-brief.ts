@@ -1,8 +1,8 @@
-import { anyHolds } from '../claims/glob.ts';
-import { unique } from '../core/collections.ts';
-import { isWithin } from '../core/paths.ts';
-import { code, fence, shellWord } from '../core/quote.ts';
-import { clip, list } from '../core/words.ts';
+import { unique } from '../base/collections.ts';
+import { anyHolds } from '../base/globs/glob.ts';
+import { isWithin } from '../base/paths.ts';
+import { code, fence, shellWord } from '../base/quote.ts';
+import { clip, list } from '../base/words.ts';
 import { besides, type Plan, type PlannedAgent, type PlannedTask, shareTree } from '../plan/plan.ts';
 import { grepBack } from './grep-back.ts';
 import { bullets, claimItems, oneLine, paragraphs, prose, section } from './markdown.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { child } from '../core/paths.ts';
-import { BRIEF_MARK } from '../plan/paperwork.ts';
+import { child } from '../base/paths.ts';
 import type { Plan } from '../plan/plan.ts';
+import { BRIEF_MARK } from '../plan/plan-files.ts';
 import { agentBrief } from './agent-brief.ts';
 import { WRAPPERS } from './definitions.ts';
 import { dispatcherBrief } from './dispatcher-brief.ts';

@@ -1,5 +1,5 @@
-import { HARNESS_FILES } from '../core/harnesses.ts';
-import { clip } from '../core/words.ts';
+import { clip } from '../base/words.ts';
+import { HARNESS_FILES } from '../harnesses/files.ts';
 import type { PlannedAgent } from '../plan/plan.ts';
 import { oneLine } from './markdown.ts';
 import type { BriefSetting, BriefTarget } from './setting.ts';

@@ -1,7 +1,7 @@
-import { unique } from '../core/collections.ts';
-import { forwardSlashes } from '../core/paths.ts';
-import { code, fence, shellWord } from '../core/quote.ts';
-import { list } from '../core/words.ts';
+import { unique } from '../base/collections.ts';
+import { forwardSlashes } from '../base/paths.ts';
+import { code, fence, shellWord } from '../base/quote.ts';
+import { list } from '../base/words.ts';
 import type { Plan, PlannedAgent } from '../plan/plan.ts';
 import { bullets, claimItems, oneLine, paragraphs, section } from './markdown.ts';
 import { allotmentOf, type BriefSetting, definitionNames } from './setting.ts';

@@ -1,8 +1,8 @@
-import { anyHolds, type Glob } from '../claims/glob.ts';
-import { pathspecs } from '../claims/pathspec.ts';
-import { unique } from '../core/collections.ts';
-import { isWithin } from '../core/paths.ts';
-import { code, fence, shellWord } from '../core/quote.ts';
+import { unique } from '../base/collections.ts';
+import { anyHolds, type Glob } from '../base/globs/glob.ts';
+import { pathspecs } from '../base/globs/pathspec.ts';
+import { isWithin } from '../base/paths.ts';
+import { code, fence, shellWord } from '../base/quote.ts';
 import type { Claim, PlannedAgent } from '../plan/plan.ts';
 import { paragraphs, section } from './markdown.ts';
 

@@ -1,9 +1,9 @@
-import { isFileGlob, spellGlob } from '../claims/glob.ts';
-import { unique } from '../core/collections.ts';
-import { readMarkdown } from '../core/markdown/read.ts';
-import { isWithin } from '../core/paths.ts';
-import { code } from '../core/quote.ts';
-import { count } from '../core/words.ts';
+import { unique } from '../base/collections.ts';
+import { isFileGlob, spellGlob } from '../base/globs/glob.ts';
+import { readMarkdown } from '../base/markdown/read.ts';
+import { isWithin } from '../base/paths.ts';
+import { code } from '../base/quote.ts';
+import { count } from '../base/words.ts';
 import type { Claim } from '../plan/plan.ts';
 
 type Optional = string | false | undefined | 0;

@@ -1,4 +1,4 @@
-import { shellWord } from '../core/quote.ts';
+import { shellWord } from '../base/quote.ts';
 import type { Plan, PlannedAgent } from '../plan/plan.ts';
 
 export const TARGETS = ['markdown', 'claude', 'codex'] as const;

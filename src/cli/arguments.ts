@@ -1,7 +1,7 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util';
-import { ToolError } from '../core/errors.ts';
-import { nearest } from '../core/nearest.ts';
-import { list } from '../core/words.ts';
+import { ToolError } from '../base/errors.ts';
+import { nearest } from '../base/nearest.ts';
+import { list } from '../base/words.ts';
 
 type OptionTypes = NonNullable<ParseArgsConfig['options']>;
 type Parsed<Options extends OptionTypes> = ReturnType<typeof parseArgs<{ options: Options; allowPositionals: true }>>;

@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
-import type { Finding } from '../core/finding.ts';
-import { forwardSlashes, isAbsolute } from '../core/paths.ts';
-import type { Source } from '../core/source.ts';
+import type { Finding } from '../base/finding.ts';
+import { forwardSlashes, isAbsolute } from '../base/paths.ts';
+import type { Source } from '../base/source.ts';
 import { VERSION } from '../generated/version.ts';
 import { formatText } from '../report/text.ts';
 import { print, printJson, terminalStyle } from './output.ts';

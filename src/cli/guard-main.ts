@@ -1,6 +1,6 @@
-import { describeError } from '../core/errors.ts';
-import { guard } from '../guard/guard.ts';
+import { describeError } from '../base/errors.ts';
 import { readUpTo, write } from '../repo/descriptors.ts';
+import { guard } from '../run/guard/guard.ts';
 import { commandLine } from './installation.ts';
 
 async function main(args: string[]): Promise<number> {

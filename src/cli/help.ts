@@ -1,4 +1,4 @@
-import { FORMATS } from '../manifest/formats.ts';
+import { FORMATS } from '../formats/formats.ts';
 
 const READING = `  --from <format>     Override the guess: ${Object.keys(FORMATS).join(', ')}
   --parallel          For a sequential plan, use the waves that it could safely run in

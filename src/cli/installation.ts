@@ -1,7 +1,7 @@
 import { delimiter } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { forwardSlashes } from '../core/paths.ts';
-import { shellWord } from '../core/quote.ts';
+import { forwardSlashes } from '../base/paths.ts';
+import { shellWord } from '../base/quote.ts';
 import { realPath, statOf } from '../repo/checkout.ts';
 
 // Every bundle lies in dist/, one level below the package's root.

@@ -1,22 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-
-import { readConfig } from '../config/read-config.ts';
-import { ToolError } from '../core/errors.ts';
-import { isManifestName } from '../core/paths.ts';
-import { createSource } from '../core/source.ts';
-import { list } from '../core/words.ts';
-import { FORMATS } from '../manifest/formats.ts';
-import type { Manifest } from '../manifest/model.ts';
-import { readManifest } from '../manifest/read.ts';
+import { ToolError } from '../base/errors.ts';
+import { isManifestName } from '../base/paths.ts';
+import { readConfig } from '../base/read-config.ts';
+import { createSource } from '../base/source.ts';
+import { list } from '../base/words.ts';
+import { FORMATS } from '../formats/formats.ts';
+import type { Manifest } from '../formats/manifest.ts';
+import { readManifest } from '../formats/read.ts';
 import { loadConfig, planOf } from '../pipeline.ts';
-
 import type { Plan } from '../plan/plan.ts';
 import { readStaged, stagedFiles } from '../repo/git-repo.ts';
 import type { Repo } from '../repo/repo.ts';
 import { EVERY_RULE } from '../rules/lint.ts';
-import { displayName, type Input, readInputs } from '../workspace/documents.ts';
 import { choice } from './arguments.ts';
+import { displayName, type Input, readInputs } from './documents.ts';
 import { type Opening, startOpening } from './opening.ts';
 
 /** The options of every command that reads a plan. */

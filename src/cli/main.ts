@@ -1,5 +1,5 @@
-import { ToolError } from '../core/errors.ts';
-import { nearest } from '../core/nearest.ts';
+import { ToolError } from '../base/errors.ts';
+import { nearest } from '../base/nearest.ts';
 import { VERSION } from '../generated/version.ts';
 import { statOf } from '../repo/checkout.ts';
 import { HELP } from './help.ts';

@@ -1,6 +1,6 @@
 import { fstatSync } from 'node:fs';
-import { describeError, errorCode, ToolError } from '../core/errors.ts';
-import { visible } from '../core/quote.ts';
+import { describeError, errorCode, ToolError } from '../base/errors.ts';
+import { visible } from '../base/quote.ts';
 import { write as writeAll } from '../repo/descriptors.ts';
 import { createStyle, type Style } from '../report/style.ts';
 

@@ -1,6 +1,6 @@
-import { dirOf } from '../core/paths.ts';
-import { count } from '../core/words.ts';
-import { FORMATS } from '../manifest/formats.ts';
+import { dirOf } from '../base/paths.ts';
+import { count } from '../base/words.ts';
+import { FORMATS } from '../formats/formats.ts';
 import type { Plan } from '../plan/plan.ts';
 
 export interface Summary {

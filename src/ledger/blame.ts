@@ -1,5 +1,6 @@
 // Follows the lines of one file from one state to the next.
-import { addTo, groupBy, joined, unique } from '../core/collections.ts';
+
+import { addTo, groupBy, joined, unique } from '../base/collections.ts';
 import { contextOf, type Removal, removalOf, undoneCuts } from './fates.ts';
 import { bare, type Hunk, hasWords, hunksBetween, keysOf } from './lines.ts';
 import { type Block, freshIn, type Graveyard, lineageOf, range, type Sheet, type Sorted } from './sheet.ts';

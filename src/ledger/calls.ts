@@ -1,7 +1,8 @@
 // The calls that are open, a file each, so that a hook finds them without reading the log.
+
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import type { PathSet } from '../claims/glob.ts';
-import type { Replacement } from '../core/replacement.ts';
+import type { PathSet } from '../base/globs/glob.ts';
+import type { Replacement } from '../base/replacement.ts';
 import { PRIVATE_FILE } from '../repo/write.ts';
 import { ANONYMOUS, enter, type Ledger } from './entries.ts';
 

@@ -1,7 +1,8 @@
 // The commits that were made while a ledger recorded, read against who wrote which lines.
-import { unique } from '../core/collections.ts';
+
+import { unique } from '../base/collections.ts';
 import { changedBetween, git, readCommitted, records } from '../repo/git.ts';
-import { type Chronicle, type History, lastContent, sameText } from './history.ts';
+import { type Chronicle, type FileHistory, lastContent, sameText } from './history.ts';
 import { bare, comparableLines, hunksBetween, keysOf } from './lines.ts';
 import type { Trace } from './losses.ts';
 import type { Origin } from './origin.ts';
@@ -22,7 +23,7 @@ interface Commit {
   committer: Writer;
   /** Where in the log it was first seen. */
   position: number;
-  changes: { history: History; added: string[]; removed: string[] }[];
+  changes: { history: FileHistory; added: string[]; removed: string[] }[];
 }
 
 /** Returns whether a commit came from elsewhere: HEAD's reflog shows no step that made it. */
@@ -55,7 +56,7 @@ function commitsOf({ ledger, origin, entries, roster, histories }: Chronicle): C
     '--format=%x00/%H %P',
   ];
   const byPath = new Map(histories.map((history) => [history.path, history]));
-  const listed: { id: string; parents: string[]; histories: History[] }[] = [];
+  const listed: { id: string; parents: string[]; histories: FileHistory[] }[] = [];
   // No path starts with a slash.
   for (const record of records(git(ledger.root, ['log', ...options, ...span, '--'], { accept: [128] }))) {
     const [id = '', ...parents] = record.slice(1).trim().split(' ');
@@ -94,7 +95,7 @@ function commitsOf({ ledger, origin, entries, roster, histories }: Chronicle): C
     .reverse();
 }
 
-type Tracing = (history: History) => Trace;
+type Tracing = (history: FileHistory) => Trace;
 
 /** The agents whose work some lines of a commit are. A line that several wrote is the last one's. */
 function authorsOf({ work }: Trace, position: number, added: string[], removed: string[]): string[] {
@@ -130,7 +131,7 @@ function took({ id, committer, position, changes }: Commit, { roster }: Chronicl
 /** Lines that an earlier commit added are undone silently if the working tree still had them, or has lost them. */
 function undid(commit: Commit, all: Commit[], traceOf: Tracing): MixedCommit[] {
   const { id, committer, position, changes } = commit;
-  const addedIn = (commits: Commit[], history: History): Set<string> =>
+  const addedIn = (commits: Commit[], history: FileHistory): Set<string> =>
     new Set(
       commits.flatMap((other) => other.changes.flatMap((change) => (change.history === history ? change.added : []))),
     );

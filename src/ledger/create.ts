@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
-import { unique } from '../core/collections.ts';
+import { unique } from '../base/collections.ts';
+import { append } from '../repo/log.ts';
 import { PRIVATE_DIR } from '../repo/write.ts';
 import { type Entry, enter, isVersion, type Ledger, logOf, lookUp } from './entries.ts';
-import { append } from './log.ts';
 import { type Origin, writeOrigin } from './origin.ts';
 import { takeVersions } from './versions.ts';
 import { newWatch, writeWatch } from './watch.ts';

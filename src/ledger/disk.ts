@@ -1,9 +1,9 @@
 import { lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync, type Stats, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { memoize } from '../core/collections.ts';
-import { describeCause, errorCode } from '../core/errors.ts';
-import { LIMITS, megabytes } from '../core/limits.ts';
-import { ancestors } from '../core/paths.ts';
+import { memoize } from '../base/collections.ts';
+import { describeCause, errorCode } from '../base/errors.ts';
+import { LIMITS, megabytes } from '../base/limits.ts';
+import { ancestors } from '../base/paths.ts';
 import { writeAtomically } from '../repo/write.ts';
 
 /** A file's bytes, or a symlink's target; null if there is no such file. */

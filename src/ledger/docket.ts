@@ -1,5 +1,5 @@
 // The losses of one file that no later step has made good.
-import { addTo } from '../core/collections.ts';
+import { addTo } from '../base/collections.ts';
 
 export interface Pending<Loss> {
   loss: Loss;

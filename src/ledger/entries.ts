@@ -1,6 +1,6 @@
-import type { PathSet } from '../claims/glob.ts';
-import { groupBy } from '../core/collections.ts';
-import { append, readLog, searchLog } from './log.ts';
+import { groupBy } from '../base/collections.ts';
+import type { PathSet } from '../base/globs/glob.ts';
+import { append, readLog, searchLog } from '../repo/log.ts';
 import type { Snapshot } from './snapshots.ts';
 
 /** The record of one checkout: its calls, and each version of its files. It knows nothing of plans. */

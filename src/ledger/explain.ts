@@ -1,7 +1,8 @@
 // Which open call explains a change. Only the content can prove that: a call may be waiting for the user, or may fail.
-import { anyHolds, isFileGlob } from '../claims/glob.ts';
-import { unique } from '../core/collections.ts';
-import type { Replacement } from '../core/replacement.ts';
+
+import { unique } from '../base/collections.ts';
+import { anyHolds, isFileGlob } from '../base/globs/glob.ts';
+import type { Replacement } from '../base/replacement.ts';
 import type { Activity, Call, Intent } from './calls.ts';
 import type { CallRef, Credit, Method } from './entries.ts';
 import type { Sighting, Step } from './versions.ts';

@@ -1,5 +1,6 @@
 // What became of the lines that one step took away.
-import { groupBy, once, partitionPoint } from '../core/collections.ts';
+
+import { groupBy, once, partitionPoint } from '../base/collections.ts';
 import { carriage, related, undoesWords, wordsOf } from './likeness.ts';
 import { bare, type Hunk, hasWords, keysOf } from './lines.ts';
 import { type Block, freshIn, type Graveyard, lineageOf, range, type Sheet, type Sorted, UNWRITTEN } from './sheet.ts';

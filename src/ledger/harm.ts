@@ -1,5 +1,6 @@
 // What one step of a file's history did to the work in it, whoever took the step.
-import { addTo, once } from '../core/collections.ts';
+
+import { addTo, once } from '../base/collections.ts';
 import type { Revision } from './blame.ts';
 import { type Content, isLink } from './disk.ts';
 import type { Removal } from './fates.ts';

@@ -1,5 +1,5 @@
-import { addTo, groupBy } from '../core/collections.ts';
-import { below, child } from '../core/paths.ts';
+import { addTo, groupBy } from '../base/collections.ts';
+import { below, child } from '../base/paths.ts';
 import { readCommitted } from '../repo/git.ts';
 import { type Content, sameContent } from './disk.ts';
 import { type Entry, isVersion, type Ledger, readEntries, type Version } from './entries.ts';
@@ -17,7 +17,7 @@ export interface State extends Pick<Version, 'mode' | 'unkept' | 'owners'> {
   at?: number;
 }
 
-export interface History {
+export interface FileHistory {
   path: string;
   /** From the file as it was found to the present. */
   states: State[];
@@ -33,7 +33,7 @@ export interface Chronicle {
   entries: Entry[];
   roster: Roster;
   /** Of every file that has changed. */
-  histories: History[];
+  histories: FileHistory[];
 }
 
 export const stateOf = (content: Content, writer = OUTSIDE): State => ({
@@ -61,7 +61,7 @@ export function readChronicle(ledger: Ledger): Chronicle {
   const [origin, entries] = [readOrigin(ledger), readEntries(ledger)];
   const roster = rosterOf(entries);
   const positions = new Map<string, number[]>();
-  const reads = new Map<string, History['reads']>();
+  const reads = new Map<string, FileHistory['reads']>();
   for (const [position, entry] of entries.entries()) {
     if (isVersion(entry)) addTo(positions, entry.path, position);
     if (entry.type === 'read') addTo(reads, entry.path, { by: entry.by, position });
@@ -77,7 +77,7 @@ export function readChronicle(ledger: Ledger): Chronicle {
       .map(([path]) => path),
   );
 
-  const histories = changed.flatMap(([path, all]): History | [] => {
+  const histories = changed.flatMap(([path, all]): FileHistory | [] => {
     const versions = all.map(versionAt);
     const contentOf = snapshotReader(ledger.dir, versions);
     const states = versions.map((version, n): State => {
@@ -99,10 +99,10 @@ export function readChronicle(ledger: Ledger): Chronicle {
 }
 
 export const exists = (state: State | undefined): boolean => !!state && (!!state.unkept || !!state.content());
-export const firstContent = ({ states }: History): Content => states[0]?.content() ?? null;
-export const lastContent = ({ states }: History): Content => states.at(-1)?.content() ?? null;
+export const firstContent = ({ states }: FileHistory): Content => states[0]?.content() ?? null;
+export const lastContent = ({ states }: FileHistory): Content => states.at(-1)?.content() ?? null;
 
 /** Content that was not kept cannot be shown to be the same. */
 export const differ = (a: State | undefined, b: State | undefined): boolean =>
   !!(a?.unkept || b?.unkept) || !sameContent(a?.content() ?? null, b?.content() ?? null);
-export const hasChanged = ({ states }: History): boolean => differ(states[0], states.at(-1));
+export const hasChanged = ({ states }: FileHistory): boolean => differ(states[0], states.at(-1));

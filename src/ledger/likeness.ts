@@ -1,4 +1,5 @@
 // Whether new lines carry old ones on. Nothing here knows who wrote either.
+
 import { distance } from 'fastest-levenshtein';
 import { bare, hunksBetween, keysOf, oneByOne, overlap } from './lines.ts';
 

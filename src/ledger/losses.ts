@@ -1,10 +1,11 @@
 // Finds the work that a file's history has lost. A loss is found from the content, and needs no culprit.
+
 import { type Revision, revise } from './blame.ts';
 import { isExecutable } from './disk.ts';
 import { Docket, type Pending as Entry } from './docket.ts';
 import type { Removal } from './fates.ts';
 import { type Frame, framesOf, type Harm, harmIn, isTiny, type Stage, sharesLittle } from './harm.ts';
-import type { History, State } from './history.ts';
+import type { FileHistory, State } from './history.ts';
 import { hasWords, keysOf } from './lines.ts';
 import { type Graveyard, UNWRITTEN } from './sheet.ts';
 import { type Damage, erasingWriter, type Roles, type Verdict, verdictOn } from './verdict.ts';
@@ -73,7 +74,7 @@ class Tracer {
   private readonly isNew: boolean;
 
   constructor(
-    private readonly history: History,
+    private readonly history: FileHistory,
     private readonly states: State[],
     private readonly setting: Setting,
     private stage: Stage,
@@ -197,7 +198,7 @@ class Tracer {
   }
 }
 
-export function trace(history: History, setting: Setting): Trace {
+export function trace(history: FileHistory, setting: Setting): Trace {
   const states = history.committed ? [history.committed, ...history.states] : history.states;
   let tracer: Tracer | undefined;
   for (const frame of framesOf(states)) {

@@ -1,7 +1,8 @@
 // Lines that leave one file are not lost if they turn up in another.
-import { addTo, groupBy, once } from '../core/collections.ts';
-import { isLeftover } from '../core/paths.ts';
-import { type Chronicle, exists, type History, type State } from './history.ts';
+
+import { addTo, groupBy, once } from '../base/collections.ts';
+import { isLeftover } from '../base/paths.ts';
+import { type Chronicle, exists, type FileHistory, type State } from './history.ts';
 import { wordShare } from './likeness.ts';
 import { comparableLines, keysOf, linesOf } from './lines.ts';
 import type { Setting } from './losses.ts';
@@ -20,7 +21,7 @@ interface Arrival {
 }
 
 /** Where each line was added, in files that are meant to stay. */
-function arrivalsIn(histories: History[]): Map<string, Arrival[]> {
+function arrivalsIn(histories: FileHistory[]): Map<string, Arrival[]> {
   const arrivals = new Map<string, Arrival[]>();
   for (const { path, states } of histories.filter((history) => !isLeftover(history.path))) {
     let had = new Map<string, Arrival>();
@@ -39,11 +40,11 @@ function arrivalsIn(histories: History[]): Map<string, Arrival[]> {
   return arrivals;
 }
 
-const hand = ({ writer }: State): string => writer.candidates.join();
+const authorsOf = ({ writer }: State): string => writer.candidates.join();
 
 /** One who moves lines and then wipes them out has not dropped work of their own. Another's doing so shows there. */
 const isWiped = (left: State | undefined, mover: State): boolean =>
-  !!left && hand(left) === hand(mover) && (!exists(left) || left.writer.how === 'restore');
+  !!left && authorsOf(left) === authorsOf(mover) && (!exists(left) || left.writer.how === 'restore');
 
 export function movesIn({ histories }: Chronicle, { lead }: Roles): Setting['haveMoved'] {
   const arrivals = once(() => arrivalsIn(histories));
@@ -61,7 +62,7 @@ export function movesIn({ histories }: Chronicle, { lead }: Roles): Setting['hav
       ?.some(
         ({ states: [, made, ...later] }) =>
           made &&
-          hand(made) === hand(erasure) &&
+          authorsOf(made) === authorsOf(erasure) &&
           !isWiped(later.at(-1), erasure) &&
           wordShare(keys, linesOf(made.content())) >= RENAMED_SHARE,
       );
@@ -72,8 +73,8 @@ export function movesIn({ histories }: Chronicle, { lead }: Roles): Setting['hav
       path !== from &&
       !isWiped(left, erasure) &&
       state.position > work.position &&
-      hand(state) === hand(erasure) &&
-      (state.at === erasure.at || hand(state) !== hand(work));
+      authorsOf(state) === authorsOf(erasure) &&
+      (state.at === erasure.at || authorsOf(state) !== authorsOf(work));
     // One who has no claim on the file is not moving it in steps, and may only have written something similar.
     const { owners = [], writer } = erasure;
     const isStranger = owners.length > 0 && !!writer.agent && !owners.includes(writer.agent) && writer.agent !== lead;

@@ -1,5 +1,5 @@
-import { once, unique } from '../core/collections.ts';
-import { child } from '../core/paths.ts';
+import { once, unique } from '../base/collections.ts';
+import { child } from '../base/paths.ts';
 import { statOf } from '../repo/checkout.ts';
 import { changedBetween, git, records, statusOf } from '../repo/git.ts';
 import { type Activity, activityIn, type Call } from './calls.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { groupBy } from '../core/collections.ts';
-import { ToolError } from '../core/errors.ts';
-import { ancestors, below, child, isWithin } from '../core/paths.ts';
+import { groupBy } from '../base/collections.ts';
+import { ToolError } from '../base/errors.ts';
+import { ancestors, below, child, isWithin } from '../base/paths.ts';
 import { checkedOut, ignoredAmong, statusOf } from '../repo/git.ts';
 import { PRIVATE_FILE, writeAtomically } from '../repo/write.ts';
 import type { Content } from './disk.ts';

@@ -1,5 +1,6 @@
 // Puts lost work back into a file that has moved on since.
-import { groupBy, joined, uniqueBy } from '../core/collections.ts';
+
+import { groupBy, joined, uniqueBy } from '../base/collections.ts';
 import { type Content, isExecutable, isLink, sameContent } from './disk.ts';
 import type { State } from './history.ts';
 import { type Hunk, hunksBetween, isBinary, linesOf, oneByOne, overlap } from './lines.ts';

@@ -1,5 +1,6 @@
 // Work that has left the tree, and that git still has.
-import { memoize, once, unique } from '../core/collections.ts';
+
+import { memoize, once, unique } from '../base/collections.ts';
 import { readCommitted, stashesSince, tryGit } from '../repo/git.ts';
 import { type Chronicle, sameText } from './history.ts';
 import type { Loss } from './losses.ts';

@@ -1,7 +1,8 @@
 // Raw bytes in a private store. Git objects would not do: `gc` prunes them, `push --mirror` publishes them and filters
 // change them.
+
 import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
-import { ToolError } from '../core/errors.ts';
+import { ToolError } from '../base/errors.ts';
 import { PRIVATE_FILE } from '../repo/write.ts';
 import type { Content } from './disk.ts';
 

@@ -1,6 +1,6 @@
-import { memoize } from '../core/collections.ts';
-import { isLeftover } from '../core/paths.ts';
-import type { Chronicle, History } from './history.ts';
+import { memoize } from '../base/collections.ts';
+import { isLeftover } from '../base/paths.ts';
+import type { Chronicle, FileHistory } from './history.ts';
 import { type Loss, type Trace, trace } from './losses.ts';
 import { movesIn } from './moves.ts';
 import { branchesOf, stashesOf } from './shelved.ts';
@@ -23,10 +23,10 @@ const isConflict = ({ lines, verdict, work }: Loss): boolean =>
 export function tracesIn(
   chronicle: Chronicle,
   roles: Roles,
-): (history: History) => Pick<Trace, 'work'> & { losses: FoundLoss[] } {
+): (history: FileHistory) => Pick<Trace, 'work'> & { losses: FoundLoss[] } {
   const setting = { roster: chronicle.roster, roles, haveMoved: movesIn(chronicle, roles) };
   const [isStashed, branchWith] = [stashesOf(chronicle), branchesOf(chronicle)];
-  return memoize((history: History) => {
+  return memoize((history: FileHistory) => {
     const { losses, work } = trace(history, setting);
     return {
       work,

@@ -1,9 +1,10 @@
 // Whether taking a writer's lines away was meant, and if not, how sure the loss is.
-import type { Severity } from '../core/finding.ts';
-import { isLeftover } from '../core/paths.ts';
+
+import type { Severity } from '../base/finding.ts';
+import { isLeftover } from '../base/paths.ts';
 import { ANONYMOUS } from './entries.ts';
 import type { Fate } from './fates.ts';
-import type { History, State } from './history.ts';
+import type { FileHistory, State } from './history.ts';
 import { OUTSIDER, type Roster, type Writer } from './writers.ts';
 
 export type Damage = Fate | 'deleted' | 'overwritten';
@@ -21,7 +22,7 @@ export interface Roles {
 
 /** One step of a file's history, as it bears on one earlier writer. */
 export interface Case {
-  history: History;
+  history: FileHistory;
   work: State;
   erasure: State;
   damage: Damage;

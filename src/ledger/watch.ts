@@ -1,8 +1,9 @@
 // What every hook looks at. Asking git about the whole tree takes too long for that, so a hook checks the stamps of a
 // few entries: all of a small tree, and of a large one the files that changed last, then those that are claimed.
+
 import { readdirSync, readFileSync } from 'node:fs';
-import { unique } from '../core/collections.ts';
-import { ancestors, child } from '../core/paths.ts';
+import { unique } from '../base/collections.ts';
+import { ancestors, child } from '../base/paths.ts';
 import { PRIVATE_FILE, writeAtomically } from '../repo/write.ts';
 import { stampOf } from './disk.ts';
 import type { Ledger } from './entries.ts';

@@ -1,5 +1,6 @@
 // Who made each change, worked out from what was open when it was seen and from all that the log says later.
-import { addTo, once, partitionPoint, unique } from '../core/collections.ts';
+
+import { addTo, once, partitionPoint, unique } from '../base/collections.ts';
 import { ANONYMOUS, type CallRef, type Credit, type Entry, type Method } from './entries.ts';
 
 /** Stands for a person, or for a program that no call started. It is no valid id. */

@@ -1,17 +1,17 @@
-import { TooManyPatterns } from '../claims/contests.ts';
-import { type Config, DEFAULT_CONFIG } from '../config/config.ts';
-import { sortedUnique, unique } from '../core/collections.ts';
-import { findTestFiles } from '../graph/test-files.ts';
-import { DISPATCHER, emptyAgent, type Manifest } from '../manifest/model.ts';
+import { sortedUnique, unique } from '../base/collections.ts';
+import { type Config, DEFAULT_CONFIG } from '../base/config.ts';
+import { DISPATCHER, emptyAgent, type Manifest } from '../formats/manifest.ts';
+import { localise } from '../formats/prose/localise.ts';
+import { findTestFiles } from '../languages/test-files.ts';
+import { TooManyPatterns } from '../ownership/claims/contests.ts';
+import { createClaimReader } from '../ownership/claims/reader.ts';
+import { findOverlaps } from '../ownership/conflicts/overlaps.ts';
+import { orderAgents } from '../ownership/order.ts';
+import { bringsTests } from '../ownership/tests.ts';
 import type { Repo } from '../repo/repo.ts';
-import { createClaimReader } from './claim-reader.ts';
-import { localise } from './localise.ts';
-import { orderAgents } from './order.ts';
-import { findOverlaps } from './overlaps.ts';
-import { findPaperwork } from './paperwork.ts';
 import { filesOf, type Plan } from './plan.ts';
 import { planAgent } from './plan-agent.ts';
-import { bringsTests } from './test-ownership.ts';
+import { findPlanFiles } from './plan-files.ts';
 
 /** Works out who writes and reads what, and beside whom. It changes nothing, and runs none of the manifest's commands. */
 export async function buildPlan(written: Manifest, repo: Repo, config: Config = DEFAULT_CONFIG): Promise<Plan> {
@@ -21,7 +21,7 @@ export async function buildPlan(written: Manifest, repo: Repo, config: Config = 
   const searches = searchAll(unique(works.flatMap(({ find }) => find?.value || [])), repo);
   searches.catch(() => {});
 
-  const paperwork = findPaperwork(manifest, repo);
+  const paperwork = findPlanFiles(manifest, repo);
   const claims = createClaimReader(repo, paperwork);
   const { context = '', at } = manifest;
   const hasCode = (text: string): boolean => /`|~~~/.test(text);

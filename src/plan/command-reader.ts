@@ -1,18 +1,18 @@
-import { anyHolds, isFileGlob } from '../claims/glob.ts';
-import type { Evidence } from '../classify/classify.ts';
-import { analyse } from '../commands/analyse.ts';
-import { stashingHook } from '../commands/commit-hooks.ts';
-import { effectsOf } from '../commands/effects.ts';
-import { commandsInText } from '../commands/in-text.ts';
-import { judge, type Scope } from '../commands/judge.ts';
-import { commandTable } from '../commands/table.ts';
-import { filesReached, reachedBy } from '../commands/written.ts';
-import type { Config } from '../config/config.ts';
-import { once, uniqueBy } from '../core/collections.ts';
-import { below, child, isAbsolute, isWithin, worktreesDir } from '../core/paths.ts';
-import { narrow, type Text } from '../core/source.ts';
-import { hasOwnDatabase, type Isolation, type Task } from '../manifest/model.ts';
+import { once, uniqueBy } from '../base/collections.ts';
+import type { Config } from '../base/config.ts';
+import { anyHolds, isFileGlob } from '../base/globs/glob.ts';
+import { below, child, isAbsolute, isWithin, worktreesDir } from '../base/paths.ts';
+import { narrow, type Text } from '../base/source.ts';
+import { hasOwnDatabase, type Isolation, type Task } from '../formats/manifest.ts';
+import { judge, type Scope } from '../ownership/judge.ts';
 import type { Repo, RepoView } from '../repo/repo.ts';
+import { analyse } from '../shell/analyse.ts';
+import { stashingHook } from '../shell/commit-hooks.ts';
+import { effectsOf } from '../shell/effects.ts';
+import { commandsInText } from '../shell/in-text.ts';
+import { commandTable } from '../shell/table.ts';
+import { filesReached, reachedBy } from '../shell/targets.ts';
+import type { Evidence } from './classify.ts';
 import { besides, type Claim, isAlone, type Plan, type PlannedAgent, type PlannedCommand } from './plan.ts';
 
 export interface CommandReader {

@@ -1,11 +1,11 @@
-import { holds, isFileGlob } from '../claims/glob.ts';
-import { groupBy } from '../core/collections.ts';
-import { createGraph, type Graph } from '../graph/graph.ts';
-import type { TestFiles } from '../graph/test-files.ts';
+import { groupBy } from '../base/collections.ts';
+import { holds, isFileGlob } from '../base/globs/glob.ts';
+import { createGraph, type Graph } from '../languages/javascript/graph.ts';
+import type { TestFiles } from '../languages/test-files.ts';
+import type { ClaimReader } from '../ownership/claims/reader.ts';
+import { bringsTests, findCoveredTests, handOutTests } from '../ownership/tests.ts';
 import type { Repo } from '../repo/repo.ts';
-import type { ClaimReader } from './claim-reader.ts';
 import { type DoomedImport, isSweep, type Plan } from './plan.ts';
-import { bringsTests, findCoveredTests, handOutTests } from './test-ownership.ts';
 
 type Draft = Pick<Plan, 'agents' | 'dispatcher' | 'afterwards' | 'byId' | 'order'>;
 
@@ -34,7 +34,7 @@ async function claimSymbols(plan: Draft, reader: ClaimReader, graph: Graph, repo
       const [path = '', name = ''] = symbol.value.split('#');
       const [declaration] = reader.read(agent.id, 'symbols', [{ ...symbol, value: path }]);
       if (!declaration) continue;
-      const { referencesTo } = await import('../graph/symbols.ts');
+      const { referencesTo } = await import('../languages/javascript/symbols.ts');
       const files = await referencesTo(declaration.glob.base, name, repo, graph);
       if (!files)
         reader.faults.push({ holder: agent.id, claim: symbol, kind: 'unknown-symbol', detail: declaration.glob.base });

@@ -1,7 +1,7 @@
-import type { Config } from '../config/config.ts';
-import { unique } from '../core/collections.ts';
-import type { Manifest } from '../manifest/model.ts';
-import { pathsIn } from '../manifest/prose-paths.ts';
+import { unique } from '../base/collections.ts';
+import type { Config } from '../base/config.ts';
+import type { Manifest } from '../formats/manifest.ts';
+import { pathsIn } from '../formats/prose/paths.ts';
 import type { Repo } from '../repo/repo.ts';
 import { buildPlan } from './build.ts';
 import type { Plan, PlannedAgent } from './plan.ts';

@@ -1,8 +1,8 @@
-import { isFileGlob } from '../claims/glob.ts';
-import { classify, type Evidence, mostHazardous } from '../classify/classify.ts';
-import { OPS } from '../classify/ops.ts';
-import type { Agent, Manifest, Task } from '../manifest/model.ts';
-import type { ClaimReader } from './claim-reader.ts';
+import { isFileGlob } from '../base/globs/glob.ts';
+import type { Agent, Manifest, Task } from '../formats/manifest.ts';
+import { OPS } from '../formats/ops.ts';
+import type { ClaimReader } from '../ownership/claims/reader.ts';
+import { classify, type Evidence, mostHazardous } from './classify.ts';
 import type { CommandReader } from './command-reader.ts';
 import type { Claim, PlannedAgent, PlannedCommand, PlannedTask } from './plan.ts';
 

@@ -1,14 +1,14 @@
-import type { Expanded } from '../claims/contests.ts';
-import type { Evidence, Verdict } from '../classify/classify.ts';
-import type { Op } from '../classify/ops.ts';
-import type { Effect } from '../commands/effects.ts';
-import type { Refusal } from '../commands/judge.ts';
-import type { Config } from '../config/config.ts';
-import type { Problem } from '../core/errors.ts';
-import type { Place, Text } from '../core/source.ts';
-import type { UnreadFile } from '../graph/modules.ts';
-import type { Agent, Isolation, Manifest } from '../manifest/model.ts';
-import type { Order } from './order.ts';
+import type { Config } from '../base/config.ts';
+import type { Problem } from '../base/errors.ts';
+import type { Place, Text } from '../base/source.ts';
+import type { Agent, Isolation, Manifest } from '../formats/manifest.ts';
+import type { Op } from '../formats/ops.ts';
+import type { UnreadFile } from '../languages/javascript/modules.ts';
+import type { Expanded } from '../ownership/claims/contests.ts';
+import type { Refusal } from '../ownership/judge.ts';
+import type { Order } from '../ownership/order.ts';
+import type { Effect } from '../shell/effects.ts';
+import type { Evidence, Verdict } from './classify.ts';
 
 /** One pattern of a claim, expanded on the tree. */
 export interface Claim extends Expanded {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { ToolError } from '../core/errors.ts';
-import { forwardSlashes } from '../core/paths.ts';
+import { ToolError } from '../base/errors.ts';
+import { forwardSlashes } from '../base/paths.ts';
 
 /** A working tree and its git directories, as gitrepository-layout(5) describes them. */
 export interface Checkout {

@@ -1,6 +1,7 @@
 // Standard input and output without Node's streams, which take milliseconds to start.
+
 import { readSync, writeSync } from 'node:fs';
-import { errorCode } from '../core/errors.ts';
+import { errorCode } from '../base/errors.ts';
 
 /** A pipe that its other end made non-blocking is not ready yet. */
 function waitOrThrow(error: unknown): void {

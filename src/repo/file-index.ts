@@ -1,5 +1,5 @@
-import { memoize, partitionPoint } from '../core/collections.ts';
-import { below, child } from '../core/paths.ts';
+import { memoize, partitionPoint } from '../base/collections.ts';
+import { below, child } from '../base/paths.ts';
 import type { Repo } from './repo.ts';
 
 export type FileIndex = Pick<Repo, 'files' | 'kind' | 'filesUnder' | 'children'>;

@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { memoize } from '../core/collections.ts';
-import { child } from '../core/paths.ts';
+import { memoize } from '../base/collections.ts';
+import { child } from '../base/paths.ts';
 import { requireCheckout, statOf } from './checkout.ts';
 import { indexFiles } from './file-index.ts';
 import { commitOf, type GitOptions, git, gitAsync, records, tryGit } from './git.ts';

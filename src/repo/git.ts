@@ -1,5 +1,5 @@
 import type { SpawnSyncReturns } from 'node:child_process';
-import { errorCode, ToolError } from '../core/errors.ts';
+import { errorCode, ToolError } from '../base/errors.ts';
 
 export interface GitOptions {
   input?: string;

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { once } from '../core/collections.ts';
-import { below, isWithin, nameOf } from '../core/paths.ts';
+import { once } from '../base/collections.ts';
+import { below, isWithin, nameOf } from '../base/paths.ts';
 import { requireCheckout, statOf } from './checkout.ts';
 import { changedFiles, commitOf, git, ignoredAmong, records } from './git.ts';
-import type { History } from './repo.ts';
+import type { RepoHistory } from './repo.ts';
 
 /** Ignored files, with a wholly ignored directory as one entry that ends in a slash. */
 const ignoredEntries = (root: string): string[] =>
@@ -25,7 +25,7 @@ export const listWorktrees = (root: string): string[] =>
 export const hookPath = (root: string, hook: string): string =>
   resolve(root, git(root, ['rev-parse', '--git-path', `hooks/${hook}`]).trim());
 
-export function gitHistory(root: string): History {
+export function gitHistory(root: string): RepoHistory {
   return {
     uncommitted: once(() => changedFiles(root)),
     commitsMissingFrom(revision) {

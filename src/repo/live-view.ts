@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { memoize, sortedUnique } from '../core/collections.ts';
-import { LIMITS } from '../core/limits.ts';
-import { below, isWithin } from '../core/paths.ts';
+import { memoize, sortedUnique } from '../base/collections.ts';
+import { LIMITS } from '../base/limits.ts';
+import { below, isWithin } from '../base/paths.ts';
 import { realPath, statOf } from './checkout.ts';
 import { git, records, tryGit } from './git.ts';
 import type { RepoView } from './repo.ts';

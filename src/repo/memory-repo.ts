@@ -1,4 +1,4 @@
-import { below, isWithin } from '../core/paths.ts';
+import { below, isWithin } from '../base/paths.ts';
 import { indexFiles } from './file-index.ts';
 import type { Repo } from './repo.ts';
 

@@ -23,10 +23,10 @@ export interface Repo extends RepoView {
   children(dir: string): readonly string[];
   /** The files that hold a literal text, at least its longest line. */
   search(text: string): Promise<string[]>;
-  history: History;
+  history: RepoHistory;
 }
 
-export interface History {
+export interface RepoHistory {
   /** Files that differ from HEAD, untracked ones too. */
   uncommitted(): string[];
   /** How many commits of HEAD a revision lacks; undefined if it names no commit. */

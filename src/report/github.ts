@@ -1,5 +1,5 @@
-import type { Finding } from '../core/finding.ts';
-import { visible } from '../core/quote.ts';
+import type { Finding } from '../base/finding.ts';
+import { visible } from '../base/quote.ts';
 
 const data = (text: string): string =>
   visible(text.replaceAll('%', '%25').replaceAll('\r', '%0D').replaceAll('\n', '%0A'));

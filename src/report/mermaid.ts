@@ -1,4 +1,4 @@
-import { clip } from '../core/words.ts';
+import { clip } from '../base/words.ts';
 import { sizeOf } from './plan-text.ts';
 import type { PlanView } from './plan-view.ts';
 

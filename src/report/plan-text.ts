@@ -1,6 +1,6 @@
-import { groupBy } from '../core/collections.ts';
-import { visible } from '../core/quote.ts';
-import { clip, count, list } from '../core/words.ts';
+import { groupBy } from '../base/collections.ts';
+import { visible } from '../base/quote.ts';
+import { clip, count, list } from '../base/words.ts';
 import type { PlanView } from './plan-view.ts';
 import { PLAIN, type Style } from './style.ts';
 

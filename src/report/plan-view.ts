@@ -1,8 +1,8 @@
-import { type Contest, findContests } from '../claims/contests.ts';
-import type { Op } from '../classify/ops.ts';
-import { addTo, groupBy } from '../core/collections.ts';
-import { locate } from '../core/source.ts';
-import type { Isolation } from '../manifest/model.ts';
+import { addTo, groupBy } from '../base/collections.ts';
+import { locate } from '../base/source.ts';
+import type { Isolation } from '../formats/manifest.ts';
+import type { Op } from '../formats/ops.ts';
+import { type Contest, findContests } from '../ownership/claims/contests.ts';
 import { type Claim, filesOf, type Plan, type PlannedAgent } from '../plan/plan.ts';
 
 /** A plan as plain JSON; schemas/plan.schema.json describes it. */

@@ -1,7 +1,7 @@
-import { unique } from '../core/collections.ts';
-import type { Finding } from '../core/finding.ts';
-import { isAbsolute } from '../core/paths.ts';
-import type { Location } from '../core/source.ts';
+import { unique } from '../base/collections.ts';
+import type { Finding } from '../base/finding.ts';
+import { isAbsolute } from '../base/paths.ts';
+import type { Location } from '../base/source.ts';
 
 function physicalLocation({ file, line, column, endLine, endColumn }: Location): object {
   const uri = file.toWellFormed().split('/').map(encodeURIComponent).join('/');

@@ -1,8 +1,8 @@
-import { memoize } from '../core/collections.ts';
-import type { Finding } from '../core/finding.ts';
-import { visible } from '../core/quote.ts';
-import type { Location, Source } from '../core/source.ts';
-import { count } from '../core/words.ts';
+import { memoize } from '../base/collections.ts';
+import type { Finding } from '../base/finding.ts';
+import { visible } from '../base/quote.ts';
+import type { Location, Source } from '../base/source.ts';
+import { count } from '../base/words.ts';
 import { type Paint, PLAIN, type Style } from './style.ts';
 
 const WIDEST_EXCERPT = 120;

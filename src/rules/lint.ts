@@ -1,16 +1,15 @@
-import { compare, uniqueBy } from '../core/collections.ts';
-import type { Finding } from '../core/finding.ts';
-import { nearest } from '../core/nearest.ts';
-import { code } from '../core/quote.ts';
-import { locate, type Source } from '../core/source.ts';
+import { compare, uniqueBy } from '../base/collections.ts';
+import type { Finding } from '../base/finding.ts';
+import { nearest } from '../base/nearest.ts';
+import { code } from '../base/quote.ts';
+import { locate, type Source } from '../base/source.ts';
+import type { Agent } from '../formats/manifest.ts';
 import { RULES } from '../generated/rules.ts';
-import type { Agent } from '../manifest/model.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Repo } from '../repo/repo.ts';
 import { AUDIT_RULES } from './audit-rules.ts';
 import { isSilenced, type Report, type Rule } from './rule.ts';
 
-export { RULES };
 export const EVERY_RULE: readonly Pick<Rule, 'id' | 'severity' | 'summary'>[] = [...RULES, ...AUDIT_RULES];
 
 export interface LintResult {

@@ -1,5 +1,5 @@
-import type { Severity } from '../core/finding.ts';
-import type { Place } from '../core/source.ts';
+import type { Severity } from '../base/finding.ts';
+import type { Place } from '../base/source.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Repo } from '../repo/repo.ts';
 

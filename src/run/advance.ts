@@ -1,16 +1,16 @@
-import { groupBy, once } from '../core/collections.ts';
-import { code } from '../core/quote.ts';
-import { list } from '../core/words.ts';
+import { groupBy, once } from '../base/collections.ts';
+import { code } from '../base/quote.ts';
+import { list } from '../base/words.ts';
 import { enter } from '../ledger/entries.ts';
 import { worktreeIncludes } from '../repo/history.ts';
-import type { Progress } from '../repo/shell.ts';
-import { unlessLocked, withLock } from '../state/lock.ts';
-import { dueAgents, orderOf } from '../state/order.ts';
-import { observeTree } from '../state/recording.ts';
-import { loadRun, type Member, type Run, record } from '../state/run.ts';
-import { isUnworked, unmergedTip } from '../worktrees/branches.ts';
-import { prepareWorktree } from '../worktrees/prepare.ts';
-import { startCommit } from '../worktrees/start-commit.ts';
+import { unlessLocked, withLock } from '../repo/lock.ts';
+import type { Progress } from '../repo/run-command.ts';
+import { dueAgents, orderOf } from './state/order.ts';
+import { observeTree } from './state/recording.ts';
+import { loadRun, type Member, type Run, record } from './state/run.ts';
+import { isUnworked, unmergedTip } from './worktrees/branches.ts';
+import { prepareWorktree } from './worktrees/prepare.ts';
+import { startCommit } from './worktrees/start-commit.ts';
 
 export interface Advance {
   run: Run;

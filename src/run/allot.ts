@@ -1,10 +1,10 @@
 import { tmpdir } from 'node:os';
+import { once } from '../base/collections.ts';
 import { wantsPort } from '../briefs/setting.ts';
-import { once } from '../core/collections.ts';
+import type { Footing, FrozenAgent } from '../plan/frozen.ts';
 import type { Plan } from '../plan/plan.ts';
 import { realPath } from '../repo/checkout.ts';
-import type { Footing, FrozenAgent } from '../state/frozen.ts';
-import { placeFinder } from '../worktrees/names.ts';
+import { placeFinder } from './worktrees/names.ts';
 
 export type Allotted = Pick<FrozenAgent, 'env' | 'worktree'>;
 

@@ -2,12 +2,12 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type Brief, compile, provenance } from '../briefs/compile.ts';
 import { WRAPPERS } from '../briefs/definitions.ts';
 import type { BriefSetting, BriefTarget } from '../briefs/setting.ts';
+import type { FrozenPlan } from '../plan/frozen.ts';
 import type { Plan } from '../plan/plan.ts';
 import { statOf } from '../repo/checkout.ts';
 import { git, records } from '../repo/git.ts';
 import type { Repo } from '../repo/repo.ts';
-import type { FrozenPlan } from '../state/frozen.ts';
-import { writeBriefs } from '../workspace/brief-files.ts';
+import { writeBriefs } from './brief-files.ts';
 
 /** The subagent definitions that a run writes into the tree. */
 export function definitionFiles(ids: readonly string[], target: BriefTarget): string[] {

@@ -1,16 +1,16 @@
+import { ToolError } from '../base/errors.ts';
+import { holds, isFileGlob, type PathSet } from '../base/globs/glob.ts';
+import { fold } from '../base/paths.ts';
+import { locate } from '../base/source.ts';
 import { type BriefTarget, definitionNames } from '../briefs/setting.ts';
-import { holds, isFileGlob, type PathSet } from '../claims/glob.ts';
-import { stashingHook } from '../commands/commit-hooks.ts';
-import { commandHead } from '../commands/effects.ts';
-import { ToolError } from '../core/errors.ts';
-import { fold } from '../core/paths.ts';
-import { locate } from '../core/source.ts';
-import { hasOwnDatabase } from '../manifest/model.ts';
+import { hasOwnDatabase } from '../formats/manifest.ts';
+import { type Footing, type FrozenAgent, type FrozenPlan, STATE_VERSION } from '../plan/frozen.ts';
 import { type Claim, isAlone, type Plan, type PlannedAgent } from '../plan/plan.ts';
 import { commitOf, currentBranch } from '../repo/git.ts';
+import { sharedSettings } from '../repo/git-config.ts';
 import type { Repo } from '../repo/repo.ts';
-import { type Footing, type FrozenAgent, type FrozenPlan, STATE_VERSION } from '../state/frozen.ts';
-import { sharedSettings } from '../state/git-config.ts';
+import { stashingHook } from '../shell/commit-hooks.ts';
+import { commandHead } from '../shell/effects.ts';
 import type { Allotted } from './allot.ts';
 
 /** Pins what a run starts from. `head` is the repository's commit. */

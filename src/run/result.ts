@@ -1,4 +1,4 @@
-import type { Progress } from '../repo/shell.ts';
+import type { Progress } from '../repo/run-command.ts';
 
 /** What came of a verb: whether it did what was asked, and what to tell the person who asked. */
 export interface RunResult {

@@ -12,7 +12,7 @@ import {
   readManifest,
   viewPlan,
 } from '../../dist/index.js';
-import { append, readLog } from '../../src/ledger/log.ts';
+import { append, readLog } from '../../src/repo/log.ts';
 import { agent, Repo, scratchDir } from '../support/repo.js';
 
 const repo = memoryRepo({ 'src/a.ts': '', 'src/b.ts': '', 'package.json': '{"scripts": {"x": "npm run x"}}' });

@@ -1,12 +1,13 @@
-import { ToolError } from '../../core/errors.ts';
-import { hasErrors } from '../../core/finding.ts';
-import { list } from '../../core/words.ts';
-import { isFixable } from '../../fix/fixable.ts';
+import { ToolError } from '../../base/errors.ts';
+import { hasErrors } from '../../base/finding.ts';
+import { list } from '../../base/words.ts';
+import { RULES } from '../../generated/rules.ts';
 import type { Plan } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
 import { writeAtomically } from '../../repo/write.ts';
 import { tally } from '../../report/text.ts';
-import { type LintResult, lint, RULES } from '../../rules/lint.ts';
+import { isFixable } from '../../rules/fix/fixable.ts';
+import { type LintResult, lint } from '../../rules/lint.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { FINDING_FORMATS, fromHere, printFindings } from '../findings.ts';
 import { LOAD_OPTIONS, type Loaded, loadPlans, NO_MANIFEST } from '../load.ts';
@@ -23,7 +24,7 @@ async function fixInPlace({ input, plan }: Loaded, repo: Repo): Promise<Checked>
   }
   if (!input.path) throw new ToolError('--fix edits a file, so it cannot be used with standard input or --staged.');
   const text = Buffer.from(input.documents[0]?.content ?? '').toString();
-  const result = await (await import('../../fix/fix.ts')).fix(plan, text, repo);
+  const result = await (await import('../../rules/fix/fix.ts')).fix(plan, text, repo);
   if (result.text !== text) writeAtomically(input.path, result.text);
   return result;
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { ToolError } from '../../core/errors.ts';
-import { nearest } from '../../core/nearest.ts';
+import { ToolError } from '../../base/errors.ts';
+import { nearest } from '../../base/nearest.ts';
 import { EVERY_RULE as rules } from '../../rules/lint.ts';
 import { parseArguments } from '../arguments.ts';
 import { packageFile } from '../installation.ts';

@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { ToolError } from '../../core/errors.ts';
-import { forwardSlashes } from '../../core/paths.ts';
-import { count } from '../../core/words.ts';
-import { type Draft, draftOf, STARTER, writeManifest } from '../../manifest/write.ts';
+import { ToolError } from '../../base/errors.ts';
+import { forwardSlashes } from '../../base/paths.ts';
+import { count } from '../../base/words.ts';
+import { type Draft, draftOf, STARTER, writeManifest } from '../../formats/native/write.ts';
 import { findCheckout, statOf } from '../../repo/checkout.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { packageFile } from '../installation.ts';

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { ToolError } from '../../core/errors.ts';
-import { HARNESS_FILES } from '../../core/harnesses.ts';
-import { installGitHook, uninstallGitHook } from '../../install/git-hook.ts';
-import { HARNESSES, type HarnessName, installHooks, uninstallHooks } from '../../install/harness-hooks.ts';
-import { hookCommand } from '../../install/hook-command.ts';
-import { writeLauncher } from '../../install/launcher.ts';
-import { selfTest } from '../../install/self-test.ts';
-import { installSkill, uninstallSkill } from '../../install/skill.ts';
+import { ToolError } from '../../base/errors.ts';
+import { HARNESS_FILES } from '../../harnesses/files.ts';
+import { hookCommand } from '../../harnesses/install/hook-command.ts';
+import { HARNESSES, type HarnessName, installHooks, uninstallHooks } from '../../harnesses/install/hooks.ts';
+import { writeLauncher } from '../../harnesses/install/launcher.ts';
+import { selfTest } from '../../harnesses/install/self-test.ts';
 import { type Checkout, requireCheckout } from '../../repo/checkout.ts';
 import { choice, parseArguments } from '../arguments.ts';
+import { installGitHook, uninstallGitHook } from '../install/git-hook.ts';
+import { installSkill, uninstallSkill } from '../install/skill.ts';
 import { executable, packageFile } from '../installation.ts';
 import { say } from '../output.ts';
 

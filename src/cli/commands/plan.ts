@@ -1,4 +1,4 @@
-import { hasErrors } from '../../core/finding.ts';
+import { hasErrors } from '../../base/finding.ts';
 import { formatMermaid } from '../../report/mermaid.ts';
 import { formatPlanText } from '../../report/plan-text.ts';
 import { viewPlan } from '../../report/plan-view.ts';

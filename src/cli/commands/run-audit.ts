@@ -1,11 +1,11 @@
-import { auditRun } from '../../audit/audit.ts';
-import { hasErrors } from '../../core/finding.ts';
-import { code } from '../../core/quote.ts';
-import { createSource } from '../../core/source.ts';
-import { list } from '../../core/words.ts';
+import { hasErrors } from '../../base/finding.ts';
+import { code } from '../../base/quote.ts';
+import { createSource } from '../../base/source.ts';
+import { list } from '../../base/words.ts';
 import { liveView } from '../../repo/live-view.ts';
 import { tally } from '../../report/text.ts';
 import { EVERY_RULE } from '../../rules/lint.ts';
+import { auditRun } from '../../run/verbs/audit.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { FINDING_FORMATS, fromHere, printFindings } from '../findings.ts';
 import { note, print, say, terminalStyle } from '../output.ts';

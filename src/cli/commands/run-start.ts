@@ -1,11 +1,11 @@
+import { hasErrors } from '../../base/finding.ts';
 import { TARGETS } from '../../briefs/setting.ts';
-import { hasErrors } from '../../core/finding.ts';
-import { guardedHarnesses } from '../../install/harness-hooks.ts';
-import { writeLauncher } from '../../install/launcher.ts';
+import { guardedHarnesses } from '../../harnesses/install/hooks.ts';
+import { writeLauncher } from '../../harnesses/install/launcher.ts';
 import { requireCheckout } from '../../repo/checkout.ts';
 import { formatText, tally } from '../../report/text.ts';
-import { startRun } from '../../run/start.ts';
-import { findRunDir } from '../../state/run.ts';
+import { findRunDir } from '../../run/state/run.ts';
+import { startRun } from '../../run/verbs/start.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { fromHere } from '../findings.ts';
 import { commandLine, executable } from '../installation.ts';

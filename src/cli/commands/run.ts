@@ -1,6 +1,6 @@
-import { ToolError } from '../../core/errors.ts';
-import { nearest } from '../../core/nearest.ts';
-import { list } from '../../core/words.ts';
+import { ToolError } from '../../base/errors.ts';
+import { nearest } from '../../base/nearest.ts';
+import { list } from '../../base/words.ts';
 import type { RunResult } from '../../run/result.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { note, print, printJson, say, terminalStyle } from '../output.ts';
@@ -26,9 +26,12 @@ const status: Verb = async (args) => {
   const format = choice('--format', values.format, ['text', 'json']);
   const seconds = Number(values.timeout?.replace(/s$/, '') ?? WAIT_SECONDS);
   if (!(seconds >= 0)) throw new ToolError(`--timeout takes a number of seconds, not "${values.timeout}".`);
-  const result = await (await import('../../run/status.ts')).runStatus({ ...options, wait: values.wait ? seconds : 0 });
+  const result = await (await import('../../run/verbs/status.ts')).runStatus({
+    ...options,
+    wait: values.wait ? seconds : 0,
+  });
   if (format === 'json') printJson(result);
-  else print((await import('../../run/status-text.ts')).formatStatus(result, Date.now(), terminalStyle()));
+  else print((await import('../../report/status-text.ts')).formatStatus(result, Date.now(), terminalStyle()));
   return 0;
 };
 
@@ -46,7 +49,7 @@ const done: Verb = async (args) => {
   const [id = '', ...more] = positionals;
   if (more.length && !values.changed)
     throw new ToolError('usage: lint-briefs run done <id> [--changed <path…>] [--note <text>]');
-  return (await import('../../run/done.ts')).finishTurn(id, {
+  return (await import('../../run/verbs/done.ts')).finishTurn(id, {
     ...options,
     ...values,
     changed: values.changed && [...values.changed, ...more],
@@ -60,7 +63,7 @@ const VERBS: Record<string, Verb> = {
   done,
   async join(args) {
     const [id = ''] = operands(args, 'join <id>', 1);
-    return (await import('../../run/join.ts')).join(id);
+    return (await import('../../run/verbs/join.ts')).join(id);
   },
   async show(args) {
     const [id = '', path = ''] = operands(
@@ -68,26 +71,26 @@ const VERBS: Record<string, Verb> = {
       'show <id> <path> [--restore]',
       2,
     );
-    const { restoreBaseline, showBaseline } = await import('../../run/show.ts');
+    const { restoreBaseline, showBaseline } = await import('../../run/verbs/show.ts');
     if (args.includes('--restore')) return restoreBaseline(id, path);
     print(showBaseline(id, path));
     return 0;
   },
   async grant(args) {
     const [id = '', ...paths] = operands(args, 'grant <id> <path…>', 2, Infinity);
-    return (await import('../../run/grant.ts')).grant(id, paths);
+    return (await import('../../run/verbs/grant.ts')).grant(id, paths);
   },
   async reopen(args) {
     const [id = ''] = operands(args, 'reopen <id>', 1);
-    return (await import('../../run/reopen.ts')).reopen(id, options);
+    return (await import('../../run/verbs/reopen.ts')).reopen(id, options);
   },
   recover: async (args) =>
-    (await import('../../run/recover.ts')).recover(operands(args, 'recover <path…>', 1, Infinity)),
+    (await import('../../run/verbs/recover.ts')).recover(operands(args, 'recover <path…>', 1, Infinity)),
   integrate: async (args) =>
-    (await import('../../run/integrate.ts')).integrate(operands(args, 'integrate [id…]', 0, Infinity), options),
+    (await import('../../run/verbs/integrate.ts')).integrate(operands(args, 'integrate [id…]', 0, Infinity), options),
   async end(args) {
     operands(args, 'end', 0);
-    return (await import('../../run/end.ts')).endRun();
+    return (await import('../../run/verbs/end.ts')).endRun();
   },
 };
 

@@ -1,11 +1,11 @@
-import { ToolError } from '../../core/errors.ts';
-import { code } from '../../core/quote.ts';
+import { ToolError } from '../../base/errors.ts';
+import { code } from '../../base/quote.ts';
 import { loadConfig } from '../../pipeline.ts';
 import { requireCheckout } from '../../repo/checkout.ts';
 import { changedFiles } from '../../repo/git.ts';
 import { liveView } from '../../repo/live-view.ts';
-import { describeOutput } from '../../repo/shell.ts';
-import { standaloneWorktree } from '../../worktrees/standalone.ts';
+import { describeOutput } from '../../repo/run-command.ts';
+import { standaloneWorktree } from '../../run/worktrees/standalone.ts';
 import { parseArguments } from '../arguments.ts';
 import { note, say } from '../output.ts';
 

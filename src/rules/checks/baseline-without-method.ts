@@ -1,5 +1,5 @@
-import { code } from '../../core/quote.ts';
-import { narrow, placeIn, type Text } from '../../core/source.ts';
+import { code } from '../../base/quote.ts';
+import { narrow, placeIn, type Text } from '../../base/source.ts';
 import type { Report, Rule } from '../rule.ts';
 
 const ASKS =

@@ -1,7 +1,7 @@
-import { isFileGlob } from '../../claims/glob.ts';
-import { unique } from '../../core/collections.ts';
-import { code } from '../../core/quote.ts';
-import { count, list } from '../../core/words.ts';
+import { unique } from '../../base/collections.ts';
+import { isFileGlob } from '../../base/globs/glob.ts';
+import { code } from '../../base/quote.ts';
+import { count, list } from '../../base/words.ts';
 import type { Rule } from '../rule.ts';
 import { ownAgents } from '../support/wording.ts';
 

@@ -1,5 +1,5 @@
-import { groupBy, sortedUnique } from '../../core/collections.ts';
-import { code } from '../../core/quote.ts';
+import { groupBy, sortedUnique } from '../../base/collections.ts';
+import { code } from '../../base/quote.ts';
 import type { DoomedImport } from '../../plan/plan.ts';
 import type { Rule } from '../rule.ts';
 import { files, orderAdvice } from '../support/wording.ts';

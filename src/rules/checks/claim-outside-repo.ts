@@ -1,5 +1,5 @@
-import { code } from '../../core/quote.ts';
-import { clip } from '../../core/words.ts';
+import { code } from '../../base/quote.ts';
+import { clip } from '../../base/words.ts';
 import type { Rule } from '../rule.ts';
 
 export const rule: Rule = {

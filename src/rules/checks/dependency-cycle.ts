@@ -1,5 +1,5 @@
-import { fold } from '../../core/paths.ts';
-import { code } from '../../core/quote.ts';
+import { fold } from '../../base/paths.ts';
+import { code } from '../../base/quote.ts';
 import type { Rule } from '../rule.ts';
 import { idsOf, MOST_RELATED } from '../support/wording.ts';
 

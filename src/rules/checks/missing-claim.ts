@@ -1,5 +1,5 @@
-import { code } from '../../core/quote.ts';
-import { clip } from '../../core/words.ts';
+import { code } from '../../base/quote.ts';
+import { clip } from '../../base/words.ts';
 import { besides, type Plan, type PlannedAgent, type PlannedTask } from '../../plan/plan.ts';
 import type { Report, Rule } from '../rule.ts';
 import { idsOf, names } from '../support/wording.ts';

@@ -1,4 +1,4 @@
-import { nameOf } from '../../core/paths.ts';
+import { nameOf } from '../../base/paths.ts';
 import type { Rule } from '../rule.ts';
 import { files, idsOf, isolatedAgents } from '../support/wording.ts';
 

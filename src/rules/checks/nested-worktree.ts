@@ -1,4 +1,4 @@
-import { dirOf } from '../../core/paths.ts';
+import { dirOf } from '../../base/paths.ts';
 import type { Rule } from '../rule.ts';
 import { files, isolatedAgents } from '../support/wording.ts';
 

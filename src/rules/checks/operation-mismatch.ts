@@ -1,7 +1,7 @@
-import { type Evidence, isReportFile, sweepEvidence } from '../../classify/classify.ts';
-import { uniqueBy } from '../../core/collections.ts';
-import { code } from '../../core/quote.ts';
-import { clip } from '../../core/words.ts';
+import { uniqueBy } from '../../base/collections.ts';
+import { code } from '../../base/quote.ts';
+import { clip } from '../../base/words.ts';
+import { type Evidence, isReportFile, sweepEvidence } from '../../plan/classify.ts';
 import type { Rule } from '../rule.ts';
 
 function writesAnyway(evidence: Evidence): string | undefined {

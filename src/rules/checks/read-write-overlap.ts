@@ -1,4 +1,4 @@
-import { code } from '../../core/quote.ts';
+import { code } from '../../base/quote.ts';
 import { besides, isWriter, type Plan, type PlannedAgent, shareTree } from '../../plan/plan.ts';
 import type { Report, Rule } from '../rule.ts';
 import { overlapReports, shared } from '../support/overlap.ts';

@@ -1,8 +1,8 @@
-import { groupBy, uniqueBy } from '../../core/collections.ts';
-import { isWithin } from '../../core/paths.ts';
-import { code } from '../../core/quote.ts';
-import type { Place } from '../../core/source.ts';
-import { resourceName } from '../../manifest/model.ts';
+import { groupBy, uniqueBy } from '../../base/collections.ts';
+import { isWithin } from '../../base/paths.ts';
+import { code } from '../../base/quote.ts';
+import type { Place } from '../../base/source.ts';
+import { resourceName } from '../../formats/manifest.ts';
 import type { PlannedAgent } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
 import type { Rule } from '../rule.ts';

@@ -1,11 +1,11 @@
-import { spellGlob } from '../../claims/glob.ts';
-import { groupBy, uniqueBy } from '../../core/collections.ts';
-import { child } from '../../core/paths.ts';
-import { code } from '../../core/quote.ts';
+import { groupBy, uniqueBy } from '../../base/collections.ts';
+import { spellGlob } from '../../base/globs/glob.ts';
+import { child } from '../../base/paths.ts';
+import { code } from '../../base/quote.ts';
+import { isSequenceDir, sequenceNumber } from '../../ownership/conflicts/numbers.ts';
 import { type Claim, isSweep, type PlannedAgent } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
 import type { Rule } from '../rule.ts';
-import { isSequenceDir, sequenceNumber } from '../support/sequences.ts';
 import { both, idsOf, MOST_RELATED, names } from '../support/wording.ts';
 
 interface Taking {

@@ -1,7 +1,7 @@
-import { isFileGlob, patternMatcher } from '../../claims/glob.ts';
-import { groupBy, once } from '../../core/collections.ts';
-import { dirOf, isWithin } from '../../core/paths.ts';
-import { code } from '../../core/quote.ts';
+import { groupBy, once } from '../../base/collections.ts';
+import { isFileGlob, patternMatcher } from '../../base/globs/glob.ts';
+import { dirOf, isWithin } from '../../base/paths.ts';
+import { code } from '../../base/quote.ts';
 import { HOT_FILES } from '../../generated/hot-files.ts';
 import { besides, isWriter, type Plan } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';

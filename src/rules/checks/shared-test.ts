@@ -1,5 +1,5 @@
-import { groupBy } from '../../core/collections.ts';
-import { code } from '../../core/quote.ts';
+import { groupBy } from '../../base/collections.ts';
+import { code } from '../../base/quote.ts';
 import { type Cover, type CoveredTest, type Plan, shareTree } from '../../plan/plan.ts';
 import type { Report, Rule } from '../rule.ts';
 import { files, idsOf, MOST_RELATED, names } from '../support/wording.ts';

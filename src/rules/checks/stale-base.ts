@@ -1,7 +1,7 @@
-import { anyHolds } from '../../claims/glob.ts';
-import { isWithin } from '../../core/paths.ts';
-import { code } from '../../core/quote.ts';
-import { count } from '../../core/words.ts';
+import { anyHolds } from '../../base/globs/glob.ts';
+import { isWithin } from '../../base/paths.ts';
+import { code } from '../../base/quote.ts';
+import { count } from '../../base/words.ts';
 import type { PlannedAgent } from '../../plan/plan.ts';
 import type { Report, Rule } from '../rule.ts';
 import { files, idsOf, isolatedAgents, names } from '../support/wording.ts';

@@ -1,8 +1,8 @@
-import { anyHolds, matches } from '../../claims/glob.ts';
-import { groupBy } from '../../core/collections.ts';
-import { hasOldText } from '../../core/leftovers.ts';
-import { code } from '../../core/quote.ts';
-import { clip } from '../../core/words.ts';
+import { groupBy } from '../../base/collections.ts';
+import { anyHolds, matches } from '../../base/globs/glob.ts';
+import { hasOldText } from '../../base/old-text.ts';
+import { code } from '../../base/quote.ts';
+import { clip } from '../../base/words.ts';
 import type { Rule } from '../rule.ts';
 import { files } from '../support/wording.ts';
 

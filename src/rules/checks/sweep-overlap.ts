@@ -1,4 +1,4 @@
-import { code } from '../../core/quote.ts';
+import { code } from '../../base/quote.ts';
 import { isSweep, type PlannedAgent } from '../../plan/plan.ts';
 import type { Rule } from '../rule.ts';
 import { excludeAdvice, overlapReports, shared } from '../support/overlap.ts';

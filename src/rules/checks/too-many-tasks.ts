@@ -1,4 +1,4 @@
-import { code } from '../../core/quote.ts';
+import { code } from '../../base/quote.ts';
 import type { Rule } from '../rule.ts';
 import { ownAgents } from '../support/wording.ts';
 

@@ -1,6 +1,6 @@
-import { nearest } from '../../core/nearest.ts';
-import { code } from '../../core/quote.ts';
-import { clip } from '../../core/words.ts';
+import { nearest } from '../../base/nearest.ts';
+import { code } from '../../base/quote.ts';
+import { clip } from '../../base/words.ts';
 import type { Rule } from '../rule.ts';
 import { idsOf, names } from '../support/wording.ts';
 

@@ -1,10 +1,10 @@
-import { anyHolds, isFileGlob, matcher, matches, spellGlob } from '../../claims/glob.ts';
-import { classifyWording } from '../../classify/wording.ts';
-import { groupBy, uniqueBy } from '../../core/collections.ts';
-import { nearest } from '../../core/nearest.ts';
-import { child, dirOf, nameOf } from '../../core/paths.ts';
-import { code } from '../../core/quote.ts';
-import { clip } from '../../core/words.ts';
+import { groupBy, uniqueBy } from '../../base/collections.ts';
+import { anyHolds, isFileGlob, matcher, matches, spellGlob } from '../../base/globs/glob.ts';
+import { nearest } from '../../base/nearest.ts';
+import { child, dirOf, nameOf } from '../../base/paths.ts';
+import { code } from '../../base/quote.ts';
+import { clip } from '../../base/words.ts';
+import { classifyWording } from '../../formats/prose/task-wording.ts';
 import type { Claim, Plan, PlannedAgent } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
 import type { Report, Rule } from '../rule.ts';

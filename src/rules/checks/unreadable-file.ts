@@ -1,6 +1,6 @@
-import { compare } from '../../core/collections.ts';
-import { code } from '../../core/quote.ts';
-import { clip } from '../../core/words.ts';
+import { compare } from '../../base/collections.ts';
+import { code } from '../../base/quote.ts';
+import { clip } from '../../base/words.ts';
 import type { Rule } from '../rule.ts';
 import { files, MOST_RELATED } from '../support/wording.ts';
 

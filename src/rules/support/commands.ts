@@ -1,10 +1,10 @@
-import { effectsOf, PLACEHOLDER } from '../../commands/effects.ts';
-import type { CommandRule, Refusal } from '../../commands/judge.ts';
-import { groupBy, unique } from '../../core/collections.ts';
-import { code } from '../../core/quote.ts';
-import type { Text } from '../../core/source.ts';
-import { clip } from '../../core/words.ts';
+import { groupBy, unique } from '../../base/collections.ts';
+import { code } from '../../base/quote.ts';
+import type { Text } from '../../base/source.ts';
+import { clip } from '../../base/words.ts';
+import type { CommandRule, Refusal } from '../../ownership/judge.ts';
 import { besides, type Plan, type PlannedAgent, type PlannedCommand } from '../../plan/plan.ts';
+import { effectsOf, PLACEHOLDER } from '../../shell/effects.ts';
 import type { Report } from '../rule.ts';
 import { idsOf, MOST_RELATED, names } from './wording.ts';
 

@@ -1,4 +1,4 @@
-import { code } from '../../core/quote.ts';
+import { code } from '../../base/quote.ts';
 import type { Claim, Overlap, Plan } from '../../plan/plan.ts';
 import type { Report } from '../rule.ts';
 import { files, idsOf, MOST_RELATED } from './wording.ts';

@@ -1,6 +1,6 @@
-import { code } from '../../core/quote.ts';
-import { clip, list } from '../../core/words.ts';
-import { FORMATS } from '../../manifest/formats.ts';
+import { code } from '../../base/quote.ts';
+import { clip, list } from '../../base/words.ts';
+import { FORMATS } from '../../formats/formats.ts';
 import type { Plan, PlannedAgent } from '../../plan/plan.ts';
 
 export const idsOf = (agents: readonly PlannedAgent[]): string[] => agents.map(({ id }) => id);

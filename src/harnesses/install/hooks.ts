@@ -1,0 +1,132 @@
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { ToolError } from '../../base/errors.ts';
+import { createSource, locate, placeIn } from '../../base/source.ts';
+import { statOf } from '../../repo/checkout.ts';
+import { writeAtomically } from '../../repo/write.ts';
+import { HARNESS_FILES } from '../files.ts';
+import { HOOK_MARK, hookCommand } from './hook-command.ts';
+
+interface Harness {
+  file: string;
+  /** The tools to guard at each event. */
+  events: Record<string, string>;
+  /** A folder that the harness watches only if it is there when it starts. */
+  watched?: string;
+  next: string;
+}
+
+const CLAUDE_WRITERS = 'Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*';
+const CODEX_WRITERS = 'Bash|apply_patch|mcp__.*';
+
+export const HARNESSES = {
+  claude: {
+    file: HARNESS_FILES.claude.settings[0],
+    events: {
+      PreToolUse: `${CLAUDE_WRITERS}|Agent`,
+      PostToolUse: `${CLAUDE_WRITERS}|Read`,
+      PostToolUseFailure: CLAUDE_WRITERS,
+    },
+    watched: HARNESS_FILES.claude.agents,
+    next: 'If Claude Code is running and had no .claude/agents folder, restart it, so that it will see new subagents.',
+  },
+  codex: {
+    file: HARNESS_FILES.codex.settings[0],
+    events: { PreToolUse: CODEX_WRITERS, PostToolUse: CODEX_WRITERS },
+    next: 'Codex skips a new hook until you trust it: open /hooks there.',
+  },
+} satisfies Record<string, Harness>;
+
+export type HarnessName = keyof typeof HARNESSES;
+
+type Group = { matcher?: string; hooks?: { command?: unknown }[] };
+
+const TIMEOUT_SECONDS = 30;
+const isOurs = (hook: { command?: unknown } | null): boolean => String(hook?.command).startsWith(HOOK_MARK);
+
+function hooksIn(text: string, file: string): Record<string, Group[]> {
+  const errors: ParseError[] = [];
+  const settings = parse(text, errors, { allowTrailingComma: true });
+  const [error] = errors;
+  if (error) {
+    const { line, column } = locate(placeIn(createSource(file, text), error.offset));
+    throw new ToolError(
+      `${file}:${line}:${column}: not valid JSON (${printParseErrorCode(error.error)}). Nothing was changed.`,
+    );
+  }
+  const isMap = (value: unknown): boolean => typeof value === 'object' && value !== null && !Array.isArray(value);
+  const hooks = settings?.hooks ?? {};
+  if (isMap(settings) && isMap(hooks) && Object.values(hooks).every(Array.isArray)) return hooks;
+  throw new ToolError(`${file} is not an object whose \`hooks\` maps events to lists. Nothing was changed.`);
+}
+
+/** Makes our entries in a settings file exactly `wanted`, by edits that leave everything else in it. */
+function withHooks(original: string, file: string, wanted: Record<string, Group>): string {
+  const indent = /^[ \t]+(?=")/m.exec(original)?.[0] ?? '  ';
+  const formattingOptions = {
+    insertSpaces: indent[0] === ' ',
+    tabSize: indent[0] === ' ' ? indent.length : 4,
+    eol: original.includes('\r\n') ? '\r\n' : '\n',
+  };
+  let text = original;
+  const set = (path: JSONPath, value: unknown): void => {
+    text = applyEdits(text, modify(text, ['hooks', ...path], value, { formattingOptions }));
+  };
+  const present = hooksIn(text, file);
+  for (const event of new Set([...Object.keys(present), ...Object.keys(wanted)])) {
+    const groups = present[event] ?? [];
+    const ours = groups.filter((group) => group?.hooks?.some?.(isOurs));
+    if (isDeepStrictEqual(JSON.parse(JSON.stringify(ours)), wanted[event] ? [wanted[event]] : [])) continue;
+    const others = groups.flatMap((group) => {
+      const hooks = ours.includes(group) ? group.hooks?.filter((hook) => !isOurs(hook)) : undefined;
+      return hooks ? (hooks.length ? { ...group, hooks } : []) : group;
+    });
+    if (!ours.length) set([event, -1], wanted[event]);
+    else
+      set([event], others.length || wanted[event] ? [...others, ...(wanted[event] ? [wanted[event]] : [])] : undefined);
+  }
+  if (text !== original && !Object.keys(hooksIn(text, file)).length) set([], undefined);
+  return text;
+}
+
+function rewrite(root: string, name: HarnessName, wanted: Record<string, Group>): boolean {
+  const { file } = HARNESSES[name];
+  const path = `${root}/${file}`;
+  const [, mark = '', saved = ''] = /^(\ufeff?)([\s\S]*)$/.exec(statOf(path) ? readFileSync(path, 'utf8') : '') ?? [];
+  const original = saved.trim() ? saved : '{}\n';
+  const text = withHooks(original, file, wanted);
+  if (text === original) return false;
+  if (/^\{\s*\}\s*$/.test(text)) rmSync(path);
+  else writeAtomically(path, mark + text);
+  return true;
+}
+
+/** Adds the guard to a harness's project settings. Returns whether that changed them. */
+export function installHooks(root: string, name: HarnessName, oneWriter: boolean): boolean {
+  const { events, watched }: Harness = HARNESSES[name];
+  const hooks = [{ type: 'command', command: hookCommand(oneWriter), timeout: TIMEOUT_SECONDS }];
+  const wanted: Record<string, Group> = Object.fromEntries(
+    Object.entries(events).map(([event, matcher]) => [event, { matcher, hooks }]),
+  );
+  // A hold is released when its session ends, and harnesses give that hook little time.
+  if (oneWriter) wanted.SessionEnd = { hooks: [{ ...hooks[0], timeout: 3 } as object] };
+  const switchedOff = HARNESS_FILES[name].settings.find(
+    (one) => statOf(`${root}/${one}`) && parse(readFileSync(`${root}/${one}`, 'utf8'))?.disableAllHooks === true,
+  );
+  if (switchedOff)
+    throw new ToolError(`${switchedOff} sets \`disableAllHooks\`, so the guard would never run. Nothing was changed.`);
+  const changed = rewrite(root, name, wanted);
+  if (watched) mkdirSync(`${root}/${watched}`, { recursive: true });
+  return changed;
+}
+
+export const uninstallHooks = (root: string, name: HarnessName): boolean => rewrite(root, name, {});
+
+export const guardedHarnesses = (root: string): string[] =>
+  Object.entries(HARNESSES)
+    .filter(
+      ([, { file }]) =>
+        statOf(`${root}/${file}`)?.isFile() && readFileSync(`${root}/${file}`, 'utf8').includes(HOOK_MARK),
+    )
+    .map(([name]) => name);

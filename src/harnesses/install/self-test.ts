@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { ToolError } from '../../base/errors.ts';
+import { forwardSlashes } from '../../base/paths.ts';
+import { childEnv, git } from '../../repo/git.ts';
+
+/** Runs a hook command as a harness would, against a run in a throwaway repository. Throws unless it works. */
+export function selfTest(command: string, executable: string): void {
+  const cwd = forwardSlashes(realpathSync(mkdtempSync(`${tmpdir()}/lint-briefs-self-test-`)));
+  const { LINT_BRIEFS_GUARD: _, ...inherited } = childEnv();
+  const settings = { cwd, env: { ...inherited, CLAUDE_PROJECT_DIR: cwd }, encoding: 'utf8' } as const;
+  try {
+    git(cwd, ['init', '--quiet']);
+    const agents = ['one', 'two'].map((id) => ({ id, task: 'Write it.', owns: `${id}.txt` }));
+    writeFileSync(`${cwd}/dispatch.json`, JSON.stringify({ agents }));
+    const started = spawnSync(process.execPath, [executable, 'run', 'start'], settings);
+    const [own, others] = agents.map(({ owns }) => {
+      const call = {
+        hook_event_name: 'PreToolUse',
+        cwd,
+        session_id: 'test',
+        agent_id: 'test',
+        agent_type: 'one',
+        tool_name: 'Bash',
+        tool_input: { command: `touch ${owns}` },
+      };
+      return spawnSync('sh', ['-c', command], { ...settings, input: JSON.stringify(call) });
+    });
+    if (own?.status === 0 && !own.stdout && others?.stdout.includes('"deny"')) return;
+    const cause = own?.error
+      ? 'there is no `sh` on PATH'
+      : (started.status ? started.stderr : own?.stderr || own?.stdout) ||
+        'a write to another agent’s file was let through';
+    throw new ToolError(`the hook is installed, but failed its self-test: ${cause.trim()}`);
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}

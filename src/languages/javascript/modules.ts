@@ -1,0 +1,81 @@
+import { memoize } from '../../base/collections.ts';
+import { LIMITS, megabytes } from '../../base/limits.ts';
+import { type Place, placeIn } from '../../base/source.ts';
+import type { Repo } from '../../repo/repo.ts';
+import { possibleImports, possibleReexports } from './candidates.ts';
+import { isScript, type Module } from './module.ts';
+import { type Extent, parseModule } from './parse-module.ts';
+import { createResolver, type Resolve } from './resolver.ts';
+
+export interface UnreadFile {
+  file: string;
+  reason: string;
+  at: Place;
+}
+
+/** A repository's scripts, each read and parsed only when asked for. */
+export interface Modules {
+  resolve: Resolve;
+  exists(file: string): boolean;
+  /** A script's text; empty for any other file. `textOf` remembers it. */
+  read(file: string): string;
+  textOf(file: string): string;
+  parse(file: string, text: string, extent?: Extent): Module;
+  moduleOf(file: string): Module;
+  isParsed(file: string): boolean;
+  /** The files that it may import, and those among them whose exports it may pass on. Neither parses. */
+  mentions(file: string): string[];
+  passesOn(file: string): string[];
+  /** Files that could matter and could not be read. */
+  unread: Map<string, UnreadFile>;
+}
+
+/** `planned` tells the files that agents are about to create. */
+export function openModules(repo: Repo, planned: (path: string) => boolean): Modules {
+  const unread = new Map<string, UnreadFile>();
+  const parsed = new Map<string, Module>();
+  function fault(file: string, reason: string, offset = 0): void {
+    unread.set(file, { file, reason, at: placeIn({ file, text: repo.read(file) ?? '' }, offset) });
+  }
+  const resolve = createResolver(repo, planned, fault);
+  const resolveAll = (specifiers: string[], from: string): string[] =>
+    specifiers.flatMap((specifier) => resolve(specifier, from) ?? []);
+  const exists = (file: string): boolean => repo.kind(file) === 'file';
+
+  function read(file: string): string {
+    if (!isScript(file)) return '';
+    const text = repo.read(file);
+    if (text === undefined && exists(file))
+      fault(file, `it is over ${megabytes(LIMITS.sourceBytes)}, or cannot be opened`);
+    return text ?? '';
+  }
+  const textOf = memoize(read);
+
+  function parse(file: string, text: string, extent?: Extent): Module {
+    const module = parseModule(file, text, extent);
+    if (module.fault) fault(file, module.fault.reason, module.fault.offset);
+    return module;
+  }
+  function moduleOf(file: string): Module {
+    const module = parsed.get(file) ?? parse(file, textOf(file));
+    parsed.set(file, module);
+    return module;
+  }
+  return {
+    resolve,
+    exists,
+    read,
+    textOf,
+    parse,
+    moduleOf,
+    isParsed: (file) => parsed.has(file),
+    mentions: memoize((file) =>
+      resolveAll(
+        possibleImports(read(file)).map(({ specifier }) => specifier),
+        file,
+      ),
+    ),
+    passesOn: memoize((file) => resolveAll(possibleReexports(textOf(file)), file)),
+    unread,
+  };
+}

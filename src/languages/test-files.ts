@@ -1,0 +1,136 @@
+import { groupBy, memoize, once } from '../base/collections.ts';
+import { patternMatcher } from '../base/globs/glob.ts';
+import { dirOf, isWithin, nameOf } from '../base/paths.ts';
+import type { Repo } from '../repo/repo.ts';
+
+/** How each language names a test; the group is the name of its source. */
+const TEST_NAMES = [
+  /^(.+?)[._-](?:test|spec|test-d|e2e|e2e-spec|cy)\.[cm]?[jt]sx?$/,
+  /^test_(.+)\.(?:py|rb|c|cc|cpp)$/,
+  /^(.+)_(?:tests?|spec)\.(?:py|go|rs|rb|exs|dart|c|cc|cpp)$/,
+  /^(.+?)(?:Tests?|IT|Spec)\.(?:java|kt|scala|cs|php|swift)$/,
+  /^Test([A-Z].*)\.java$/,
+];
+const MAY_BE_TEST = /(?:[tT]est|[sS]pec|[._-]e2e\.|\.cy\.|IT\.)(?!.*\.(?:snap|json|md|html|css|png)$)/;
+const IN_TEST_DIR = /(?:^|\/)(?:__tests__|tests?|specs?)\/(?:.*\/)?[^/]+(?<!\.d)\.(?:[cm]?[jt]sx?|rs)$/;
+const SUPPORT =
+  /(?:^|\/)(?:__tests__|tests?|specs?)\/(?:.*\/)?_*(?:fixtures?|mocks?|helpers?|support|setup\w*|common|snapshots|(?:test-?)?utils?(?=\.)|[\w-]+\.config)_*[/.]/i;
+/** Directories that a mirrored layout has on one side only. */
+const LAYOUT_DIRS =
+  /\/(?:__tests__|tests?|specs?|unit|integration|e2e|src|source|lib|app|main|java|kotlin|scala)(?=\/|$)/g;
+const FAMILIES: [RegExp, string][] = [
+  [/^(?:[cm]?[jt]sx?|vue|svelte|astro)$/, 'js'],
+  [/^(?:java|kt|scala)$/, 'jvm'],
+  [/^exs?$/, 'ex'],
+  [/^(?:c|cc|cpp)$/, 'c'],
+];
+
+export interface TestFiles {
+  all: string[];
+  isTest(path: string): boolean;
+  /** Whether a test could be named after one of these files. */
+  namedLike(files: Iterable<string>): (test: string) => boolean;
+  /** The source that a test is named after. `imports` settles a name that its place does not. */
+  namesake(test: string, imports: (source: string) => boolean): string | undefined;
+}
+
+function testStem(name: string): string | undefined {
+  for (const pattern of TEST_NAMES) {
+    const stem = pattern.exec(name)?.[1];
+    if (stem) return stem;
+  }
+  return undefined;
+}
+
+const familyOf = memoize(
+  (extension: string) => FAMILIES.find(([pattern]) => pattern.test(extension))?.[1] ?? extension,
+);
+const family = (path: string): string => familyOf(path.slice(path.lastIndexOf('.') + 1));
+const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]*$/, '');
+const isIndex = (path: string): boolean => /^(?:index|mod|__init__)$/.test(stemOf(path));
+const layoutFree = (dir: string): string => `/${dir}`.replace(LAYOUT_DIRS, '').slice(1);
+
+/** The directory above a test's `tests` directory. */
+const projectOf = (test: string): string | undefined =>
+  /^(.*?)\/?(?<![^/])(?:src\/)?(?:__tests__|tests?|specs?)\//.exec(test)?.[1];
+
+/** `a.integration.test.ts` is named after `a.integration.ts`, or else after `a.ts`. */
+function namesOf(test: string): string[] {
+  const parts = (testStem(nameOf(test)) ?? stemOf(test)).split('.');
+  return parts.map((_, n) => parts.slice(0, parts.length - n).join('.'));
+}
+
+/** `planned` are the files that agents are about to create. */
+export function findTestFiles(repo: Repo, planned: string[], extraPatterns: string[]): TestFiles {
+  const configured = patternMatcher(extraPatterns);
+  // `test/utils.js` is as often the test of `lib/utils.js` as a helper.
+  const holdsCases = memoize(
+    (path: string) =>
+      !SUPPORT.test(`${dirOf(path)}/a.js`) && /^(?:describe|it|test|suite)\(/m.test(repo.read(path) ?? ''),
+  );
+  const isTest = (path: string): boolean =>
+    (MAY_BE_TEST.test(path) &&
+      (!!testStem(nameOf(path)) || (IN_TEST_DIR.test(path) && (!SUPPORT.test(path) || holdsCases(path))))) ||
+    (extraPatterns.length > 0 && configured(path));
+  // A directory's index file goes by the directory's name too.
+  const sourceNames = (path: string): string[] =>
+    isIndex(path) ? [stemOf(path), nameOf(dirOf(path))] : [stemOf(path)];
+  const byStem = once(() =>
+    groupBy([...repo.files, ...planned], (path) => path.slice(path.lastIndexOf('/') + 1, path.lastIndexOf('.'))),
+  );
+  const indexes = once(() =>
+    groupBy(
+      ['index', 'mod', '__init__'].flatMap((stem) => byStem().get(stem) ?? []),
+      (path) => nameOf(dirOf(path)),
+    ),
+  );
+
+  function namesakeCalled(name: string, test: string, imports: (source: string) => boolean): string | undefined {
+    const candidates = [...(byStem().get(name) ?? []), ...(indexes().get(name) ?? [])].filter(
+      (path) => family(path) === family(test) && !isTest(path),
+    );
+    const homeOf = (path: string): string => (stemOf(path) === name ? dirOf(path) : dirOf(dirOf(path)));
+    const beside = candidates.find((path) => homeOf(path) === dirOf(test) || dirOf(path) === dirOf(test));
+    // Go tests sit in their package's directory.
+    if (beside || family(test) === 'go') return beside;
+    const mirrored = candidates.filter((path) => layoutFree(homeOf(path)) === layoutFree(dirOf(test)));
+    const imported = (mirrored.length ? mirrored : candidates).find(imports);
+    if (imported || mirrored.length) return imported ?? mirrored[0];
+
+    const project = projectOf(test);
+    const inProject =
+      project === undefined || /^(?:index|main)$/.test(name)
+        ? []
+        : candidates.filter((path) => isWithin(project, path) && !SUPPORT.test(path));
+    const tail = layoutFree(
+      dirOf(test)
+        .slice(project?.length ?? 0)
+        .replace(/^\//, ''),
+    );
+    const likely =
+      inProject.length > 1 && tail ? inProject.filter((path) => `/${homeOf(path)}`.endsWith(`/${tail}`)) : inProject;
+    return likely.length === 1 ? likely[0] : undefined;
+  }
+
+  return {
+    all: repo.files.filter(isTest),
+    isTest,
+    namedLike(files) {
+      const byName = groupBy(
+        [...files].flatMap((file) => sourceNames(file).map((name) => ({ name, file }))),
+        ({ name }) => name,
+      );
+      // A name that every package has, such as `index`, says nothing across packages.
+      const near = (file: string, test: string): boolean =>
+        isWithin(projectOf(test) ?? dirOf(test), file) || layoutFree(dirOf(file)).startsWith(layoutFree(dirOf(test)));
+      return (test) => namesOf(test).some((name) => byName.get(name)?.some(({ file }) => near(file, test)));
+    },
+    namesake(test, imports) {
+      for (const name of namesOf(test)) {
+        const found = namesakeCalled(name, test, imports);
+        if (found) return found;
+      }
+      return undefined;
+    },
+  };
+}

@@ -1,0 +1,20 @@
+import { dirOf, isManifestName } from '../base/paths.ts';
+import type { Manifest } from '../formats/manifest.ts';
+import { everyHarness } from '../harnesses/files.ts';
+import type { Repo } from '../repo/repo.ts';
+
+/** On the last line of every file that `compile` writes. */
+export const BRIEF_MARK = 'Compiled by lint-briefs';
+
+/** The manifests and compiled briefs in a tree. */
+export function findPlanFiles(manifest: Manifest, repo: Repo): Set<string> {
+  const named = repo.files.filter((path) => path.includes('ispatch'));
+  const briefDirs = new Set([
+    ...named.filter((path) => path.endsWith('dispatcher.md')).map(dirOf),
+    ...everyHarness.flatMap(({ agents }) => agents ?? []),
+  ]);
+  const briefs = [...briefDirs]
+    .flatMap((dir) => repo.children(dir).map((name) => (dir ? `${dir}/${name}` : name)))
+    .filter((path) => /\.(?:md|toml)$/.test(path) && repo.read(path)?.slice(-600).includes(BRIEF_MARK));
+  return new Set([...named.filter(isManifestName), ...briefs, ...manifest.sources.map(({ file }) => file)]);
+}

@@ -1,0 +1,193 @@
+// Tells the ledger of a call: what it is understood to do, and what to look at before and after it.
+
+import { unique } from '../../base/collections.ts';
+import { anyHolds, isFileGlob } from '../../base/globs/glob.ts';
+import { isAbsolute } from '../../base/paths.ts';
+import type { ToolAction, ToolEvent } from '../../harnesses/event.ts';
+import {
+  beginCall,
+  type Call,
+  endCall,
+  forgetEarlierCalls,
+  type Intent,
+  mayWrite,
+  openCall,
+} from '../../ledger/calls.ts';
+import { ANONYMOUS, enter } from '../../ledger/entries.ts';
+import { observe } from '../../ledger/observe.ts';
+import type { RepoView } from '../../repo/repo.ts';
+import { commandHead, type Effect, type EffectOf, effectsOf } from '../../shell/effects.ts';
+import { engulfs, reachedBy } from '../../shell/targets.ts';
+import { ledgerClaims } from '../state/recording.ts';
+import { claimsOf, type Run } from '../state/run.ts';
+import { authorOf, type Caller } from './caller.ts';
+import { FILE_TOOL } from './effects.ts';
+
+/** A tool call, with what it does to the shared tree. */
+export interface ToolCall {
+  run: Run;
+  caller: Caller;
+  event: ToolEvent;
+  effects: Effect[];
+  /** Of the shared tree. */
+  view: RepoView;
+}
+
+const WHOLE_TREE = [{ glob: { base: '', rest: '**' }, except: [] }];
+
+function verbOf({ action, source, command }: EffectOf<'write'>): Intent['does'] | undefined {
+  if (action === 'stage') return undefined;
+  if (action === 'overwrite') return source === 'caller' ? 'write' : source === 'git' ? 'restore' : 'replace';
+  if (action !== 'edit') return action;
+  // These two take a file from another commit, whatever it holds now.
+  return command === FILE_TOOL
+    ? 'edit'
+    : /^git (?:checkout|restore)$/.test(commandHead(command))
+      ? 'replace'
+      : 'rewrite';
+}
+
+/** What a write does to the shared tree, if it reaches there. */
+export function intentOf(effect: EffectOf<'write'>, view: RepoView): Intent[] {
+  const [does, reached] = [verbOf(effect), effect.target && reachedBy(effect.target, view)];
+  if (!does || !reached || /^\.git(?:\/|$)/.test(reached.base)) return [];
+  if (reached.outside) return engulfs(reached, view.root) ? [{ files: WHOLE_TREE, does }] : [];
+  return [{ files: reached.sets, does }];
+}
+
+/** The files that some intents name one by one. */
+export const filesNamed = (intents: Intent[]): string[] =>
+  unique(intents.flatMap(({ files }) => files.flatMap(({ glob }) => (isFileGlob(glob) ? glob.base : []))));
+
+/** The same before and after a call, with or without an id from the harness. */
+function idOf({ caller, event: { id, action } }: Pick<ToolCall, 'caller' | 'event'>): string {
+  const subject =
+    action.kind === 'shell' ? action.command : action.kind === 'write' ? action.files[0]?.path : action.kind;
+  const text = `${authorOf(caller)} ${id} ${subject?.slice(0, 2000)}`;
+  const hash = (factor: number): string => {
+    let sum = 0;
+    for (let n = 0; n < text.length; n += 1) sum = Math.imul(sum ^ text.charCodeAt(n), factor) >>> 0;
+    return sum.toString(36);
+  };
+  return `${hash(16_777_619)}-${hash(2_654_435_761)}`;
+}
+
+function describe(toolCall: ToolCall): Call {
+  const { caller, event, effects, view } = toolCall;
+  const { action } = event;
+  const writes = effectsOf(effects, 'write');
+  const reaches = effectsOf(effects, 'reach').filter(({ cwd }) => !isAbsolute(view.real(cwd ?? '')));
+  const wide = reaches.flatMap(({ reach }): Intent[] =>
+    reach === 'discard'
+      ? [{ files: WHOLE_TREE, does: 'restore' }]
+      : reach === 'tree'
+        ? [{ files: WHOLE_TREE, does: 'check-out' }]
+        : [],
+  );
+  const intents = writes.flatMap((effect, n) => {
+    const { replacements, content } = (action.kind === 'write' && action.files[n]) || {};
+    return intentOf(effect, view).map((intent) => ({ ...intent, replacements, content }));
+  });
+  const opaque =
+    action.kind === 'unknown' ||
+    effects.some(({ kind }) => kind === 'opaque' || kind === 'unparsed') ||
+    writes.some(({ target, action: does }) => !target && does !== 'stage');
+  const background =
+    effects.some(({ kind }) => kind === 'background') || (action.kind === 'shell' && !!action.background);
+  const commits = effects.some(({ command }) => commandHead(command) === 'git commit');
+  return {
+    id: idOf(toolCall),
+    agent: authorOf(caller) ?? ANONYMOUS,
+    began: Date.now(),
+    // A commit changes no file, though its hooks may.
+    intents: [...intents, ...(commits ? wide.filter(({ does }) => does === 'restore') : wide)],
+    opaque,
+    lingers: background && (opaque || intents.length > 0),
+    commits,
+  };
+}
+
+/** Returns the files that the call names and that are on record. */
+function look({ run }: Pick<ToolCall, 'run'>, call: Call, ending?: Call): Set<string> {
+  const everywhere =
+    call.opaque || call.commits || call.intents.some(({ files }) => files.some(({ glob }) => !isFileGlob(glob)));
+  return observe(run.ledger, {
+    paths: filesNamed(call.intents),
+    everywhere,
+    claims: ledgerClaims(run),
+    caller: call.agent,
+    ending,
+  });
+}
+
+/** A search shows a few lines, and leaves the reader's picture of the rest as old as it was. */
+const SEARCH = /^(?:[ef]?grep|rg|ag|head|tail|g?awk|g?sed -n)\b/;
+
+function readsAll(action: ToolAction, text: () => string | undefined): boolean {
+  const { offset = 0, limit } = action.kind === 'read' ? action : {};
+  return offset <= 1 && (limit === undefined || limit >= (text()?.trimEnd().split('\n').length ?? 0));
+}
+
+/** The files that a call shows its caller whole, of those that the caller may come to write. */
+function filesRead({ caller, event, effects, view }: ToolCall): string[] {
+  return effectsOf(effects, 'read')
+    .filter(
+      ({ command, path, piped }) =>
+        !piped && !SEARCH.test(command) && readsAll(event.action, () => view.read(view.real(path))),
+    )
+    .map(({ path }) => view.real(path))
+    .filter((path) => !isAbsolute(path) && view.kind(path) === 'file')
+    .filter((path) => (caller.agent ? anyHolds(claimsOf(caller.agent), path) : caller.role === 'dispatcher'));
+}
+
+function recordReads(toolCall: ToolCall, paths: string[]): void {
+  const { run, caller } = toolCall;
+  const by = authorOf(caller) as string;
+  if (paths.length) observe(run.ledger, { paths, recordedOnly: true, claims: ledgerClaims(run) });
+  enter(
+    run.ledger,
+    paths.map((path) => ({ type: 'read', path, by })),
+  );
+}
+
+/** For a call that will not run. */
+export function recordRefusal({ run, caller }: ToolCall): void {
+  observe(run.ledger, { claims: ledgerClaims(run), caller: authorOf(caller) ?? ANONYMOUS });
+}
+
+/** Records what others have done, so that the call is not credited with it. Then opens the call, unless `objection` has one. */
+export function recordBefore(toolCall: ToolCall, objection: (call: Call) => string | undefined): string | undefined {
+  const { ledger } = toolCall.run;
+  const call = describe(toolCall);
+  if (mayWrite(call)) forgetEarlierCalls(ledger, call);
+  const recorded = look(toolCall, call);
+  // What a call reads comes too late for what the same call writes.
+  const reason = objection(call);
+  if (reason) return reason;
+  const reads = filesRead(toolCall);
+  recordReads(toolCall, reads);
+  // The text for an ignored file must not be kept, even while the call runs.
+  const intents = call.intents.filter(
+    (intent) => toolCall.event.action.kind !== 'write' || filesNamed([intent]).some((path) => recorded.has(path)),
+  );
+  if (mayWrite(call) || reads.length) beginCall(ledger, { ...call, intents });
+  return undefined;
+}
+
+/** Records what a call changed. `analyse` is needed only if its start was not seen. */
+export async function recordAfter(
+  seen: Pick<ToolCall, 'run' | 'caller' | 'event'>,
+  analyse: () => Promise<ToolCall>,
+): Promise<void> {
+  const { run, event } = seen;
+  // The shell's directory may have changed since, so the first reading of a command is the right one.
+  const opened = openCall(run.ledger, idOf(seen));
+  const toolCall = opened ? undefined : await analyse();
+  const described = opened ?? describe(toolCall as ToolCall);
+  const failedTool = event.phase === 'failed' && event.action.kind === 'write';
+  const call = failedTool ? { ...described, intents: [] } : described;
+  look(seen, described, call);
+  endCall(run.ledger, call);
+  // A change between a read and this hook would pass for seen, so a read counts from its start where that is known.
+  if (toolCall && event.phase === 'after') recordReads(toolCall, filesRead(toolCall));
+}

@@ -1,0 +1,91 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { type Incident, readEntries } from '../../ledger/entries.ts';
+import type { AgentState } from '../../ownership/turns.ts';
+import { statOf } from '../../repo/checkout.ts';
+import { type Advance, advance } from '../advance.ts';
+import { type RunOptions, silent } from '../result.ts';
+import { waitsIn } from '../state/order.ts';
+import { loadRun, openRun, type Run, treeOf } from '../state/run.ts';
+
+export interface RunStatus {
+  manifest: string;
+  startedAt: string;
+  agents: {
+    id: string;
+    state: AgentState;
+    /** It is ready, and has shown signs of life. */
+    working: boolean;
+    /** The file that holds its brief. */
+    brief: string;
+    dir: string;
+    env: Record<string, string>;
+    branch?: string;
+    waitsFor: string[];
+    /** What else keeps it from starting. */
+    problem?: string;
+    note?: string;
+  }[];
+  /** Calls that the guard refused, and commands that it let pass without being able to parse them. */
+  refused: { agent: string; what: string; at: string }[];
+  unjudged: { agent: string; what: string; at: string }[];
+}
+
+export interface StatusOptions extends RunOptions {
+  /** Returns at the next change of an agent's state, or after this many seconds. */
+  wait?: number;
+}
+
+const POLL_MS = 100;
+/** A commit can unblock an agent, and no event announces one. */
+const RETRY_MS = 2000;
+
+const states = ({ agents }: Run): string => agents.map(({ id, turn }) => `${id} ${turn.state}`).join();
+
+function describe({ run, blocked }: Omit<Advance, 'readied' | 'failed'>): RunStatus {
+  const activity = readEntries(run.ledger);
+  const awaited = waitsIn(run);
+  const incidents = (type: Incident['type']): RunStatus['refused'] =>
+    activity.flatMap((entry) =>
+      entry.type === type ? { agent: entry.agent, what: entry.what, at: new Date(entry.at).toISOString() } : [],
+    );
+  return {
+    manifest: run.plan.manifest,
+    startedAt: new Date(run.plan.startedAt).toISOString(),
+    agents: run.agents.map((agent) => ({
+      id: agent.id,
+      state: agent.turn.state,
+      working: agent.turn.state === 'ready' && agent.turn.seen,
+      brief: `${run.dir}/briefs/${agent.id}.md`,
+      dir: treeOf(run, agent),
+      env: agent.env,
+      branch: agent.worktree?.branch,
+      waitsFor: agent.turn.state === 'waiting' ? awaited(agent).map(({ id }) => id) : [],
+      problem: agent.turn.why ?? blocked.get(agent.id),
+      note: agent.turn.handover?.note,
+    })),
+    refused: incidents('refused'),
+    unjudged: incidents('unjudged'),
+  };
+}
+
+/** Who is working, who waits on whom, and what was refused. */
+export async function runStatus({ cwd = '.', progress = silent, wait = 0 }: StatusOptions = {}): Promise<RunStatus> {
+  const first = openRun(cwd);
+  const { dir } = first;
+  // From inside a sandbox the run can be read and not changed.
+  const look = (): Promise<Omit<Advance, 'readied' | 'failed'>> =>
+    advance(dir, progress).catch((error) =>
+      error?.code === 'EROFS' ? { run: loadRun(dir), blocked: new Map() } : Promise.reject(error),
+    );
+  const logSize = (): unknown => statOf(`${dir}/turns.log`)?.size;
+  const deadline = Date.now() + wait * 1000;
+  let [size, now, looked] = [logSize(), await look(), Date.now()];
+  const unfinished = first.agents.some(({ turn }) => turn.state === 'ready' || turn.state === 'waiting');
+  while (unfinished && states(now.run) === states(first) && Date.now() < deadline) {
+    await pause(Math.min(POLL_MS, deadline - Date.now()));
+    if (!statOf(dir)) openRun(cwd);
+    if (logSize() !== size || Date.now() - looked > RETRY_MS)
+      [size, now, looked] = [logSize(), await look(), Date.now()];
+  }
+  return describe(now);
+}

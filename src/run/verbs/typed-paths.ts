@@ -1,0 +1,28 @@
+import { lstatSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { ToolError } from '../../base/errors.ts';
+import { below, forwardSlashes, isWithin } from '../../base/paths.ts';
+import { realPath, statOf } from '../../repo/checkout.ts';
+import type { Run } from '../state/run.ts';
+
+const isLinkedFile = (path: string): boolean =>
+  !statOf(path)?.isDirectory() &&
+  !!statOf(dirname(path))?.isDirectory() &&
+  !!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+
+/** A typed path as the repository knows it, whichever of the run's trees it was typed in. */
+export function repositoryPath(run: Run, typed: string, cwd: string): string {
+  const trees = [...run.agents.flatMap(({ worktree }) => worktree?.dir ?? []), run.plan.root];
+  const path = forwardSlashes(typed.trim());
+  const here = realPath(resolve(cwd));
+  const tree = trees.find((dir) => isWithin(dir, here)) ?? run.plan.root;
+  const fromHere = resolve(isWithin(tree, here) ? here : tree, path);
+  // Briefs give paths from the root, and an agent's shell may be anywhere below it.
+  const meant =
+    statOf(fromHere) || !statOf(resolve(tree, path.replace(/\/[^/]*$/, ''))) ? fromHere : resolve(tree, path);
+  // A symlink is a file of its own to git.
+  const real = isLinkedFile(meant) ? `${realPath(dirname(meant))}/${basename(meant)}` : realPath(meant);
+  const holder = trees.find((dir) => isWithin(dir, real));
+  if (!holder) throw new ToolError(`${typed} is outside the repository.`);
+  return below(holder, real) + (path.endsWith('/') && real !== holder ? '/' : '');
+}

@@ -1,0 +1,220 @@
+import { expandBraces, hasWildcard } from '../base/globs/glob.ts';
+import { ancestors, child, looksLikeFile, nameOf } from '../base/paths.ts';
+import { BUILTINS } from './builtins.ts';
+import type { WriteAction } from './effects.ts';
+import { type Match, matchRow } from './match-row.ts';
+import { flagValues, hasFlag, wordsOf } from './options.ts';
+import { runPackageScript } from './package-scripts.ts';
+import { patchedPaths } from './patches.ts';
+import {
+  type Arg,
+  absolute,
+  type Invocation,
+  kindOf,
+  opaque,
+  repoPath,
+  type Shell,
+  sourceOf,
+  spell,
+  subshell,
+  targetOf,
+  UNKNOWN,
+  unknown,
+} from './shell.ts';
+import { programName } from './table.ts';
+
+/** Records the effects of one simple command, and returns what it prints. */
+export function execute(call: Invocation, shell: Shell): Arg[] {
+  const program = programName(call.args[0]?.text ?? '');
+  const builtin = Object.hasOwn(BUILTINS, program) ? BUILTINS[program] : undefined;
+  const port =
+    call.env.get('PORT') ??
+    /(?:^| )(?:--port[= ]|http\.server |runserver (?:\S+:)?)(\d+)/.exec(spell(call.args.slice(0, 32)))?.[1];
+  if (port && /^[1-9]\d+$/.test(port))
+    shell.effects.push({ kind: 'resource', name: `port:${port}`, command: spell(call.args), cwd: shell.cwd });
+  for (const name of ['CARGO_TARGET_DIR', 'DATABASE_URL']) {
+    const value = call.env.get(name);
+    if (value && /^(?:\w+:)?\/[^\0]*$/.test(value))
+      shell.effects.push({
+        kind: 'resource',
+        name: `${name}:${value.replace(/\/\/[^/]*@/, '//')}`,
+        command: spell(call.args),
+        cwd: shell.cwd,
+      });
+  }
+  // A script of the project may be called `test` or `sort`, and do anything.
+  if (/^(?!\/(?:usr\/|opt\/|s?bin\/)).*\//.test(call.args[0]?.text ?? '')) opaque(call, shell);
+  return builtin ? builtin(call, shell, byTable) : byTable(call, shell);
+}
+
+function byTable(call: Invocation, shell: Shell): Arg[] {
+  const program = programName(call.args[0]?.text ?? '');
+  const match = matchRow(shell.table(program), call, shell);
+  if (!match) return opaque(call, shell);
+  const { row, options, cwd } = match;
+  if (row.does !== 'wrap' && hasFlag(options, '--help --version')) return unknown();
+
+  const cause = { command: spell(call.args), cwd, why: row.why, instead: row.instead };
+  // The `pip` of a scratch environment installs there, wherever it is run from.
+  const environment = /^(\/(?:private\/)?(?:tmp|var)\/\S*)\/bin\/(?:pip|python)/.exec(
+    call.prefix || (call.args[0]?.text ?? ''),
+  )?.[1];
+  for (const reach of row.reaches ?? [])
+    shell.effects.push({ kind: 'reach', reach, ...cause, cwd: environment ?? cwd });
+  // These run the project's own scripts and hooks.
+  if (row.does ? row.reaches?.length : program !== 'git' || row.reaches?.includes('commit')) opaque(call, shell);
+  if (row.uses) shell.effects.push({ kind: 'resource', name: row.uses, ...cause });
+
+  const place = { cwd, view: shell.view };
+  const given = match.paths.length ? match.paths : wordsOf(row.otherwise).map((text) => ({ text }));
+  // Outside this tree, the root of whatever repository is there is at least the directory itself.
+  const top = (): string => (cwd !== undefined && repoPath('.', place) === undefined ? cwd : shell.view.root);
+  const paths = program === 'git' || !match.paths.length ? fromPathspecs(given, top) : given;
+  function write(action: WriteAction, args: Arg[], instead = row.instead, input: Arg[] = []): Arg[] {
+    const only = row.only ? wordsOf(row.only) : undefined;
+    for (const arg of args)
+      shell.effects.push({
+        kind: 'write',
+        action,
+        target: targetOf(arg, cwd, only),
+        source: sourceOf(input),
+        ...cause,
+        instead,
+      });
+    return unknown();
+  }
+
+  switch (row.does) {
+    case 'edit':
+    case 'restore':
+    case 'stage':
+      return write(row.does, paths, row.instead ?? overOwnFiles(call, match));
+    case 'overwrite':
+    case 'append':
+    case 'delete':
+      write(row.does, paths, row.instead, call.stdin);
+      return call.stdin;
+    case 'copy':
+    case 'move': {
+      const { sources, destinations } = transfer(match, place);
+      if (row.does === 'move') write('delete', sources);
+      return write('overwrite', destinations);
+    }
+    case 'patch': {
+      const files = [...paths, ...call.stdin.flatMap(({ file }) => (file ? [{ text: file }] : []))];
+      const texts = files.length
+        ? files.map(({ text }) => shell.view.read(repoPath(text, place) ?? '') ?? '')
+        : call.stdin.map(({ text }) => text);
+      const patched = texts.map(patchedPaths);
+      if (patched.every((found) => found.length))
+        return write(
+          'edit',
+          patched.flat().map(({ path }) => ({ text: path })),
+        );
+      shell.effects.push({ kind: 'reach', reach: 'tree', ...cause });
+      return unknown();
+    }
+    case 'add-package':
+      opaque(call, shell);
+      return write('edit', packageFiles(wordsOf(row.otherwise), place));
+    case 'list':
+    case 'list-changes':
+      return paths.flatMap((arg) => {
+        const texts =
+          kindOf(arg.text, place) === 'dir' ? namesListed(match).map((name) => `${arg.text}/**/${name}`) : [arg.text];
+        return texts.map((text) => ({ ...arg, text, changedOnly: row.does === 'list-changes' }));
+      });
+    case 'select':
+      return [{ text: UNKNOWN, selected: true }];
+    case 'filter':
+      for (const { text } of paths) {
+        const path = absolute(text, cwd);
+        if (path) shell.effects.push({ kind: 'read', path, piped: shell.piped, ...cause });
+      }
+      return paths.length ? unknown() : call.stdin;
+    case 'wrap':
+      return unwrap(call, match, shell);
+    case 'script':
+      return runPackageScript(program, call, match, subshell(shell, cwd));
+    default:
+      return unknown();
+  }
+}
+
+/** Patterns for the names that a listing can hold. An exclusion only narrows it further, and a path is not followed. */
+function namesListed({ row, options }: Match): string[] {
+  const names = flagValues(options, row.include)
+    .map(({ text }) => text.replace(/^\*\*\//, ''))
+    .filter((text) => !text.startsWith('!'));
+  return names.length && !names.some((name) => /[/[]/.test(name))
+    ? names.flatMap((name) => expandBraces(name) ?? '*')
+    : ['*'];
+}
+
+/** The same command with the agent's own files in place of its paths. */
+function overOwnFiles({ args, prefix }: Invocation, { paths, row }: Match): string | undefined {
+  const kept = spell(args.filter((arg) => !paths.includes(arg)));
+  return row.paths === 'none' || kept.includes('…')
+    ? undefined
+    : `Run it on your own files: \`${prefix}${kept} {files}\`.`;
+}
+
+function unwrap(call: Invocation, { row, operands, cwd }: Match, shell: Shell): Arg[] {
+  let args = operands.slice(row.skip ?? 0);
+  const env = new Map(call.env);
+  for (; /^(?:\w+=|--$)/.test(args[0]?.text ?? ''); args = args.slice(1)) {
+    const [name = '', value = ''] = args[0]?.text.split('=') ?? [];
+    env.set(name, value);
+  }
+  const inner = cwd === shell.cwd ? shell : subshell(shell, cwd);
+  // `watch 'a | b'` and `npx -c '…'` hand their one argument to a shell.
+  if (args.length === 1 && /\s/.test(args[0]?.text ?? ''))
+    return shell.run(args[0]?.text ?? '', subshell(inner), call.stdin);
+  const prefix = `${call.prefix}${spell(call.args.slice(0, call.args.length - args.length))} `;
+  return args.length ? shell.exec({ ...call, args, env, prefix }, inner) : unknown();
+}
+
+/** Git's pathspecs: `:/` is the root, `:!x` excludes, and a quoted star crosses directories. */
+function fromPathspecs(args: Arg[], top: () => string): Arg[] {
+  const isExclusion = ({ text }: Arg): boolean => /^:(?:[!^]|\([^)]*exclude)/.test(text);
+  const plain = ({ text, quoted }: Arg): string => {
+    const path = text.replace(/^:(?:\([^)]*\)|[!^/]+)/, '');
+    const deep = quoted && !path.includes('**') ? path.replace(/[^/]*\*[^/]*$/, '**/$&') : path;
+    return /^:(?:\/|\([^)]*top)/.test(text) ? child(top(), deep) : deep;
+  };
+  const except = args.filter(isExclusion).map(plain);
+  const included = args.filter((arg) => !isExclusion(arg));
+  return (included.length || !except.length ? included : [{ text: '.' }]).map((arg) => ({
+    ...arg,
+    text: plain(arg),
+    except: [...(arg.except ?? []), ...except],
+  }));
+}
+
+function transfer(
+  { operands, options }: Match,
+  place: Pick<Shell, 'cwd' | 'view'>,
+): { sources: Arg[]; destinations: Arg[] } {
+  const [named] = flagValues(options, '-t --target-directory');
+  const destination = named ?? operands.at(-1);
+  const sources = named ? operands : operands.slice(0, -1);
+  if (!destination || !sources.length || /^[\w@.-]{2,}:/.test(destination.text))
+    return { sources: [], destinations: [] };
+  const { text } = destination;
+  const intoDirectory =
+    named || text.endsWith('/') || kindOf(text, place) === 'dir' || (sources.length > 1 && !looksLikeFile(text));
+  if (!intoDirectory || hasFlag(options, '-T --delete')) return { sources, destinations: [destination] };
+  const landing = (source: Arg): string =>
+    hasWildcard(source.text) || !source.text.endsWith('/') ? nameOf(source.text) : '.';
+  return { sources, destinations: sources.map((source) => ({ ...destination, text: `${text}/${landing(source)}` })) };
+}
+
+/** The nearest package manifest, which is the first of `names`, and the lockfiles that exist at or above it. */
+function packageFiles([manifest = '', ...lockfiles]: string[], place: Pick<Shell, 'cwd' | 'view'>): Arg[] {
+  const here = repoPath('.', place);
+  if (here === undefined) return [];
+  const nearest = (name: string): string | undefined =>
+    [here, ...ancestors(here)].map((dir) => child(dir, name)).find((path) => place.view.kind(path));
+  const files = [nearest(manifest) ?? child(here, manifest), ...lockfiles.flatMap((name) => nearest(name) ?? [])];
+  return files.map((path) => ({ text: child(place.view.root, path) }));
+}

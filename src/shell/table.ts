@@ -1,0 +1,23 @@
+import { memoize } from '../base/collections.ts';
+import { COMMAND_ROWS } from '../generated/commands.ts';
+import type { CommandRow } from '../generated/config.ts';
+
+/** The rows for a program, in the order in which they are tried. */
+export type CommandTable = (program: string) => CommandRow[];
+
+const isFor = (row: CommandRow, program: string): boolean =>
+  row.run.includes(program) && (row.run.split(' ', 1)[0] as string).split('|').includes(program);
+
+const builtIn = memoize((program: string) => COMMAND_ROWS.filter((row) => isFor(row, program)));
+
+export const commandTable =
+  (extra: CommandRow[]): CommandTable =>
+  (program) => [...extra.filter((row) => isFor(row, program)), ...builtIn(program)];
+
+/** `./node_modules/.bin/eslint`, `@biomejs/biome@2` and `python3.12` as the table names them. */
+export const programName = (text: string): string =>
+  text
+    .replace(/(?<=.)@[^/]*$/, '')
+    .replace(/^.*[/\\]/, '')
+    .replace(/\.(?:exe|cmd|cjs)$/i, '')
+    .replace(/^(python|pip)[\d.]+$/, '$1');
