@@ -1,4 +1,4 @@
-// Builds dist/: the executable and its two bundles, the library, its types, and the licences of what is bundled.
+// Builds dist/: the executable and its bundles, the library, its types, and the licences of what is bundled.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -24,27 +24,40 @@ const bundledOxc = {
   },
 };
 
+// The guard seldom needs YAML, and would read the parser at every start. So `require('yaml')` loads a file of its own.
+const yamlOnDemand = {
+  name: 'yaml-on-demand',
+  setup(esbuild) {
+    esbuild.onResolve({ filter: /^yaml$/ }, ({ kind }) =>
+      kind === 'require-call' ? { path: './yaml.cjs', external: true } : undefined,
+    );
+  },
+};
+
+const minify = !process.env.LINT_BRIEFS_DEBUG;
+
+/** A bundle that the executable starts from its code cache. */
+const cached = {
+  ...common,
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  external: ['ts-morph'],
+  minify,
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'bundle.url' },
+  banner: {
+    js: '(function (require, __filename) { "use strict"; const resolveInstalled = require.resolve, bundle = { get url() { return require("node:url").pathToFileURL(__filename); } };',
+  },
+  footer: { js: '})' },
+};
+
 rmSync('dist', { recursive: true, force: true });
 await generate();
 
 const results = await Promise.all([
-  build({
-    ...common,
-    entryPoints: { cli: 'src/cli/main.ts', guard: 'src/cli/guard-main.ts' },
-    outdir: 'dist',
-    outExtension: { '.js': '.cjs' },
-    format: 'cjs',
-    mainFields: ['module', 'main'],
-    external: ['ts-morph'],
-    plugins: [bundledOxc],
-    minify: !process.env.LINT_BRIEFS_DEBUG,
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': 'bundle.url' },
-    banner: {
-      js: '(function (require, __filename) { "use strict"; const resolveInstalled = require.resolve, bundle = { get url() { return require("node:url").pathToFileURL(__filename); } };',
-    },
-    footer: { js: '})' },
-  }),
+  build({ ...cached, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.cjs', plugins: [bundledOxc] }),
+  build({ ...cached, entryPoints: ['src/cli/guard-main.ts'], outfile: 'dist/guard.cjs', plugins: [yamlOnDemand] }),
+  build({ ...common, entryPoints: ['yaml'], outfile: 'dist/yaml.cjs', format: 'cjs', minify }),
   build({
     ...common,
     entryPoints: ['src/index.ts'],
@@ -53,6 +66,7 @@ const results = await Promise.all([
     splitting: true,
     mainFields: ['module', 'main'],
     external: ['ts-morph', 'oxc-parser', 'oxc-parser/*'],
+    plugins: [yamlOnDemand],
     banner: {
       js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
     },

@@ -1,51 +1,31 @@
 import { matches, toGlob } from '../base/globs/glob.ts';
-import { ancestors, child, dirOf, nameOf } from '../base/paths.ts';
+import { child, nameOf } from '../base/paths.ts';
+import { findPackages, type Package } from '../repo/packages.ts';
 import type { Match } from './match-row.ts';
 import { flagValues, hasFlag } from './options.ts';
 import { type Arg, type Invocation, opaque, repoPath, type Shell, subshell, unknown } from './shell.ts';
 
-interface Package {
-  dir: string;
-  name?: string;
-  scripts: Record<string, unknown>;
-}
-
-function packageAt(dir: string, { view }: Shell): Package {
-  try {
-    const { name, scripts } = JSON.parse((view.read(child(dir, 'package.json')) ?? '{}').replace(/^\ufeff/, ''));
-    return { dir, name, scripts: { ...scripts } };
-  } catch {
-    // The package manager cannot run a script from this file either.
-    return { dir, scripts: {} };
-  }
-}
+const scriptsOf = ({ json }: Package): Record<string, unknown> => ({ ...json.scripts });
 
 function nearestPackage(shell: Shell): Package[] {
   const here = repoPath('.', shell);
-  const dir =
-    here === undefined
-      ? undefined
-      : [here, ...ancestors(here)].find((up) => shell.view.kind(child(up, 'package.json')));
-  return dir === undefined ? [] : [packageAt(dir, shell)];
+  const found = here === undefined ? undefined : findPackages(shell.view).enclosing(here);
+  return found ? [found] : [];
 }
 
-function workspacePackages(filters: string[], shell: Shell): Package[] {
-  const dirs = shell.view
-    .filesUnder('')
-    .filter((file) => nameOf(file) === 'package.json' && dirOf(file))
-    .map(dirOf);
+/** The workspace's packages that pass any of the filters, each a pattern for a name or a directory. */
+function filteredPackages(filters: string[], shell: Shell): Package[] {
   const globs = filters.map((filter) => toGlob(filter.replace(/^\.{3}|^\.\/|\.{3}$/g, '')));
-  return dirs
-    .map((dir) => packageAt(dir, shell))
-    .filter(
-      ({ dir, name }) =>
-        !globs.length ||
-        globs.some((glob) => [dir, String(name), nameOf(String(name))].some((text) => matches(glob, text))),
-    );
+  const passes = ({ dir, json: { name } }: Package): boolean =>
+    globs.some((glob) => [dir, String(name), nameOf(String(name))].some((text) => matches(glob, text)));
+  const members = findPackages(shell.view).members(repoPath('.', shell) ?? '');
+  return globs.length ? members.filter(passes) : members;
 }
 
 /** Runs a script with its `pre` and `post` scripts. Forwarded arguments go to the end of the script itself. */
-function runScript({ dir, scripts }: Package, name: string, forwarded: Arg[], shell: Shell, hooks = true): void {
+function runScript(found: Package, name: string, forwarded: Arg[], shell: Shell, hooks = true): void {
+  const { dir } = found;
+  const scripts = scriptsOf(found);
   const running = `running ${dir} ${name}`;
   if (typeof scripts[name] !== 'string' || shell.variables.has(running)) return;
   for (const step of hooks ? [`pre${name}`, name, `post${name}`] : [name]) {
@@ -77,10 +57,10 @@ export function runPackageScript(
   const filters = [...workspace, ...flagValues(options, '--filter -F --workspace -w --scope')].map(({ text }) => text);
   const everywhere =
     filters.length || hasFlag(options, '-r --recursive --workspaces -ws') || /^(?:turbo|lerna)$/.test(manager);
-  const packages = everywhere ? workspacePackages(filters, shell) : nearestPackage(shell);
+  const packages = everywhere ? filteredPackages(filters, shell) : nearestPackage(shell);
   const script = /^(?:t|tst)$/.test(name.text) ? 'test' : name.text;
   for (const found of packages) runScript(found, script, forwarded, shell, !hasFlag(options, '--ignore-scripts'));
-  if (packages.some(({ scripts }) => script in scripts)) return unknown();
+  if (packages.some((found) => script in scriptsOf(found))) return unknown();
   if (manager === 'npm' || !packages.length) opaque(call, shell);
   if (manager === 'npm') return unknown();
 
@@ -93,7 +73,7 @@ export function runPackageScript(
 /** `run-s lint:* test` and its kin. */
 export function runScriptsByName(patterns: Arg[], shell: Shell): Arg[] {
   for (const found of nearestPackage(shell)) {
-    for (const name of Object.keys(found.scripts)) {
+    for (const name of Object.keys(scriptsOf(found))) {
       if (patterns.some(({ text }) => matches(toGlob(text), name))) runScript(found, name, [], shell);
     }
   }

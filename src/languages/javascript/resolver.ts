@@ -1,8 +1,8 @@
 import { type PathConditionsMap, resolveExports, resolveImports } from 'resolve-pkg-maps';
 import { memoize } from '../../base/collections.ts';
 import { below, child, dirOf, isWithin, nameOf } from '../../base/paths.ts';
+import { findPackages, type Package, type ReportFault } from '../../repo/packages.ts';
 import type { Repo } from '../../repo/repo.ts';
-import { findPackages, type Package, type ReportFault } from './packages.ts';
 import { aliasTargets, CONFIG_NAMES, findProjects, optionDir } from './tsconfig.ts';
 
 /** The repository file that a specifier in a file leads to. */
@@ -67,7 +67,7 @@ function splitBare(specifier: string): [name: string, subpath: string] {
 
 /** Resolves over the git file list, so it needs no `node_modules` and no build. `planned` tells files about to be created. */
 export function createResolver(repo: Repo, planned: (path: string) => boolean, fault: ReportFault): Resolve {
-  const packages = findPackages(repo, fault, join);
+  const packages = findPackages(repo, fault);
   const projectsOf = findProjects(repo, {
     fault,
     join,

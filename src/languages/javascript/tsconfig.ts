@@ -1,8 +1,8 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { memoize } from '../../base/collections.ts';
 import { child, dirOf } from '../../base/paths.ts';
+import type { ReportFault } from '../../repo/packages.ts';
 import type { Repo } from '../../repo/repo.ts';
-import type { ReportFault } from './packages.ts';
 
 /** The compiler options that decide where an import leads. Directories are repository paths. */
 export interface Project {
