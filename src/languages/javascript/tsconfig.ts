@@ -1,8 +1,10 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { memoize } from '../../base/collections.ts';
 import { child, dirOf } from '../../base/paths.ts';
-import type { ReportFault } from '../../repo/packages.ts';
+import type { Packages, ReportFault } from '../../repo/packages.ts';
 import type { Repo } from '../../repo/repo.ts';
+import { throughMap } from './package-maps.ts';
+import { joinPath, splitBare } from './specifiers.ts';
 
 /** The compiler options that decide where an import leads. Directories are repository paths. */
 export interface Project {
@@ -17,17 +19,10 @@ export interface Project {
   references: string[];
 }
 
-interface Tools {
-  fault: ReportFault;
-  join(dir: string, path: string): string;
-  /** The path inside a workspace package that a bare specifier names. */
-  inPackage(specifier: string, dir: string): string | undefined;
-}
-
 export const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json'];
 
 /** Returns, for a directory, the projects that may compile its files, the likeliest first. */
-export function findProjects(repo: Repo, { fault, join, inPackage }: Tools): (dir: string) => Project[] {
+export function findProjects(repo: Repo, packages: Packages, fault: ReportFault): (dir: string) => Project[] {
   const configFile = (path: string | undefined): string | undefined =>
     path === undefined
       ? undefined
@@ -45,7 +40,7 @@ export function findProjects(repo: Repo, { fault, join, inPackage }: Tools): (di
     const project: Project = { dir, references: [] };
     loading.add(file);
     for (const parent of [json.extends ?? []].flat().map(String)) {
-      const base = configFile(parent.startsWith('.') ? join(dir, parent) : inPackage(parent, dir));
+      const base = configFile(parent.startsWith('.') ? joinPath(dir, parent) : pathInPackage(parent, dir, packages));
       if (base && !loading.has(base)) Object.assign(project, load(base), { dir, references: [] });
     }
     loading.delete(file);
@@ -54,9 +49,11 @@ export function findProjects(repo: Repo, { fault, join, inPackage }: Tools): (di
     if (options.paths) Object.assign(project, { paths: options.paths, pathsDir: dir });
     for (const key of ['baseUrl', 'outDir', 'rootDir'] as const) {
       const value = options[key];
-      if (typeof value === 'string') project[key] = value.startsWith('${configDir}') ? value : join(dir, value);
+      if (typeof value === 'string') project[key] = value.startsWith('${configDir}') ? value : joinPath(dir, value);
     }
-    project.references = [json.references ?? []].flat().flatMap((to) => configFile(join(dir, String(to?.path))) ?? []);
+    project.references = [json.references ?? []]
+      .flat()
+      .flatMap((to) => configFile(joinPath(dir, String(to?.path))) ?? []);
     return project;
   });
 
@@ -73,37 +70,13 @@ export function findProjects(repo: Repo, { fault, join, inPackage }: Tools): (di
   return projectsOf;
 }
 
-/** Where `paths` sends a specifier: by an exact key, else by the pattern with the longest prefix. */
-export function aliasTargets(
-  project: Project,
-  specifier: string,
-  join: Tools['join'],
-): { targets: string[]; prefix: string } {
-  let best: { prefix: string; star: string; targets: unknown } | undefined;
-  for (const key in project.paths) {
-    const star = key.indexOf('*');
-    const targets = project.paths[key];
-    if (key === specifier) {
-      best = { prefix: key, star: '', targets };
-      break;
-    }
-    if (star < 0 || star <= (best?.prefix.length ?? -1)) continue;
-    const [prefix, suffix] = [key.slice(0, star), key.slice(star + 1)];
-    if (specifier.startsWith(prefix) && specifier.slice(star).endsWith(suffix)) {
-      best = { prefix, star: specifier.slice(star, specifier.length - suffix.length), targets };
-    }
-  }
-  if (!best) return { targets: [], prefix: '' };
-  const { star, prefix } = best;
-  const base = optionDir(project, project.baseUrl, join) ?? project.pathsDir ?? project.dir;
-  const targets = [best.targets].flat().map((target) => String(target).replace('*', () => star));
-  return {
-    prefix,
-    targets: targets.map((to) =>
-      to.startsWith('${configDir}') ? (optionDir(project, to, join) as string) : join(base, to),
-    ),
-  };
+/** The path inside a workspace package that a bare `extends` names. */
+function pathInPackage(specifier: string, dir: string, packages: Packages): string | undefined {
+  const [name, subpath] = splitBare(specifier);
+  const owner = packages.named(name, dir);
+  if (!owner) return undefined;
+  return throughMap(owner, 'exports', subpath, (target) => joinPath(owner.dir, target)) ?? child(owner.dir, subpath);
 }
 
-export const optionDir = (project: Project, value: string | undefined, join: Tools['join']): string | undefined =>
-  value?.startsWith('${configDir}') ? join(project.dir, `.${value.slice('${configDir}'.length)}`) : value;
+export const optionDir = (project: Project, value: string | undefined): string | undefined =>
+  value?.startsWith('${configDir}') ? joinPath(project.dir, `.${value.slice('${configDir}'.length)}`) : value;
