@@ -1,6 +1,6 @@
-import { child } from '../../base/paths.ts';
+import { below, child, isWithin } from '../../base/paths.ts';
 import { joinPath } from './specifiers.ts';
-import { optionDir, type Project } from './tsconfig.ts';
+import { fromConfigDir, type Project } from './tsconfig.ts';
 
 interface Alias {
   /** What the key has before its `*`; empty for a catch-all. */
@@ -30,14 +30,15 @@ function bestAlias(paths: Project['paths'], specifier: string): Alias | undefine
 export function aliasTargets(project: Project, specifier: string): { targets: string[]; prefix: string } {
   const alias = bestAlias(project.paths, specifier);
   if (!alias) return { targets: [], prefix: '' };
-  const base = optionDir(project, project.baseUrl) ?? project.pathsDir ?? project.dir;
+  const base = project.baseUrl ?? project.pathsDir ?? project.dir;
   const targets = [alias.targets].flat().map((target) => String(target).replace('*', () => alias.star));
-  return {
-    prefix: alias.prefix,
-    targets: targets.map((to) =>
-      to.startsWith('${configDir}') ? (optionDir(project, to) as string) : joinPath(base, to),
-    ),
-  };
+  return { prefix: alias.prefix, targets: targets.map((to) => fromConfigDir(to, project.dir) ?? joinPath(base, to)) };
+}
+
+/** `rootDirs` are merged into one directory: a path in the innermost of them may lie in any other. */
+export function inOtherRootDirs(path: string, rootDirs: string[] = []): string[] {
+  const [own] = rootDirs.filter((dir) => isWithin(dir, path)).sort((a, b) => b.length - a.length);
+  return own === undefined ? [] : rootDirs.filter((dir) => dir !== own).map((dir) => child(dir, below(own, path)));
 }
 
 /** Where `@/`, `~/` and `$lib` lead in the package at `root`. Frameworks define them in configs that git does not have. */

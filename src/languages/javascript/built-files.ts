@@ -1,6 +1,6 @@
 import { below, child, isWithin } from '../../base/paths.ts';
 import { type FileTest, firstFound, probeFile } from './probe.ts';
-import { optionDir, type Project } from './tsconfig.ts';
+import type { Project } from './tsconfig.ts';
 
 const OUTPUT_DIR = /^(?:dist|build|out|lib|esm?|cjs|umd)(?:[-_.][\w-]+)?$/;
 const BUILT_EXTENSION = /(?:\.(?:d|esm?|cjs|umd|min|modern|development|production))*\.[cm]?[jt]sx?$/;
@@ -13,11 +13,9 @@ export function sourceOfBuilt(path: string, root: string, projects: Project[], e
 }
 
 function declaredSources(stem: string, root: string, projects: Project[]): string[] {
-  return projects.flatMap((project) => {
-    const outDir = optionDir(project, project.outDir);
-    if (!outDir || outDir === root || !isWithin(outDir, stem)) return [];
-    return child(optionDir(project, project.rootDir) ?? child(project.dir, 'src'), below(outDir, stem));
-  });
+  return projects.flatMap(({ dir, outDir, rootDir = child(dir, 'src') }) =>
+    outDir && outDir !== root && isWithin(outDir, stem) ? child(rootDir, below(outDir, stem)) : [],
+  );
 }
 
 function usualSources(stem: string, root: string): string[] {

@@ -11,7 +11,7 @@ export interface PackageEntries {
   /** The source that a path stands for: a file, a built file or a package's directory. A final `/` asks for a directory. */
   fileAt(path: string): string | undefined;
   /** The source that others get by the package's name and a subpath. */
-  exported(owner: Package, subpath: string): string | undefined;
+  exported(owner: Package, subpath: string, customConditions: readonly string[]): string | undefined;
 }
 
 /** A path may be a package, whose entry is again a path, so the two are looked up together. */
@@ -38,12 +38,14 @@ export function findPackageEntries(
     return firstFound(entries, fileAt) ?? firstFound([child(dir, 'src'), dir], (path) => probeFile(path, exists, true));
   }
 
-  function exported(owner: Package, subpath: string): string | undefined {
-    const mapped = throughMap(owner, 'exports', subpath, (target) => fileAt(joinPath(owner.dir, target)));
+  function exported(owner: Package, subpath: string, conditions: readonly string[]): string | undefined {
+    const mapped = throughMap(owner, 'exports', subpath, conditions, (target) => fileAt(joinPath(owner.dir, target)));
     if (mapped || !subpath) return mapped ?? mainOf(owner);
     return fileAt(joinPath(owner.dir, subpath)) ?? fileAt(joinPath(child(owner.dir, 'src'), subpath));
   }
 
-  const exportsOf = memoize((owner: Package) => memoize((subpath: string) => exported(owner, subpath)));
-  return { fileAt, exported: (owner, subpath) => exportsOf(owner)(subpath) };
+  const exportsUnder = memoize((conditions: readonly string[]) =>
+    memoize((owner: Package) => memoize((subpath: string) => exported(owner, subpath, conditions))),
+  );
+  return { fileAt, exported: (owner, subpath, conditions) => exportsUnder(conditions)(owner)(subpath) };
 }

@@ -16,6 +16,7 @@ export function throughMap(
   { json }: Package,
   field: 'exports' | 'imports',
   request: string,
+  customConditions: readonly string[],
   find: (target: string) => string | undefined,
 ): string | undefined {
   const map = json[field] as PathConditionsMap | undefined;
@@ -23,7 +24,7 @@ export function throughMap(
   const targetsOf = field === 'exports' ? resolveExports : resolveImports;
   return firstFound(CONDITIONS, (conditions) => {
     try {
-      return firstFound(targetsOf(map, request, conditions), find);
+      return firstFound(targetsOf(map, request, [...conditions, ...customConditions]), find);
     } catch {
       // The map has no such entry under these conditions.
       return undefined;

@@ -2,12 +2,13 @@ import { memoize } from '../../base/collections.ts';
 import { dirOf } from '../../base/paths.ts';
 import { findPackages, type Packages, type ReportFault } from '../../repo/packages.ts';
 import type { Repo } from '../../repo/repo.ts';
-import { aliasTargets, conventionalTargets } from './aliases.ts';
+import { aliasTargets, conventionalTargets, inOtherRootDirs } from './aliases.ts';
 import { findPackageEntries, type PackageEntries } from './package-entries.ts';
 import { throughMap } from './package-maps.ts';
 import { type FileTest, firstFound, probeFile } from './probe.ts';
+import { findProjects } from './projects.ts';
 import { isRelativeSpecifier, joinPath, namesDirectory, splitBare } from './specifiers.ts';
-import { CONFIG_NAMES, findProjects, optionDir, type Project } from './tsconfig.ts';
+import type { Project } from './tsconfig.ts';
 
 /** The repository file that a specifier in a file leads to. */
 export type Resolve = (specifier: string, from: string) => string | undefined;
@@ -19,7 +20,13 @@ interface Lookup extends PackageEntries {
   planned: FileTest;
 }
 
-const SCOPE_FILES = ['package.json', ...CONFIG_NAMES];
+/** All that an import's target depends on besides its specifier. */
+interface Importer {
+  dir: string;
+  projects: Project[];
+}
+
+const NO_CONDITIONS: readonly string[] = [];
 
 /** Resolves over the git file list, so it needs no `node_modules` and no build. `planned` tells files about to be created. */
 export function createResolver(repo: Repo, planned: (path: string) => boolean, fault: ReportFault): Resolve {
@@ -27,41 +34,49 @@ export function createResolver(repo: Repo, planned: (path: string) => boolean, f
   const links = new Set(repo.links);
   const exists: FileTest = (path) => files.has(path);
   const packages = findPackages(repo, fault);
-  const projectsOf = findProjects(repo, packages, fault);
-  const lookup: Lookup = { ...findPackageEntries(packages, projectsOf, exists), packages, exists, planned };
+  const projects = findProjects(repo, packages, fault);
+  const lookup: Lookup = { ...findPackageEntries(packages, projects.building, exists), packages, exists, planned };
 
-  /** Directories between two configs resolve bare specifiers alike. */
-  const scopeOf: (dir: string) => string = memoize((dir) =>
-    !dir || SCOPE_FILES.some((name) => files.has(`${dir}/${name}`)) ? dir : scopeOf(dirOf(dir)),
-  );
-  const inDirectory = memoize((dir: string) =>
-    memoize((specifier: string): string | undefined => {
-      const request = specifier.replace(/\?.*/, '');
-      if (request.startsWith('node:')) return undefined;
-      const found = isRelativeSpecifier(request)
-        ? resolveRelative(request, dir, lookup)
-        : resolveBare(request, dir, projectsOf(dir), lookup);
-      return found && links.has(found) ? repo.real(found) : found;
-    }),
-  );
-  return (specifier, from) => inDirectory(specifier[0] === '.' ? dirOf(from) : scopeOf(dirOf(from)))(specifier);
+  function resolve(specifier: string, importer: Importer): string | undefined {
+    const request = specifier.replace(/\?.*/, '');
+    if (request.startsWith('node:')) return undefined;
+    const found = (isRelativeSpecifier(request) ? resolveRelative : resolveBare)(request, importer, lookup);
+    return found && links.has(found) ? repo.real(found) : found;
+  }
+
+  // Files under the same configs share their answers: in a directory for a relative specifier, else in a package.
+  const answers = new Map<string, (specifier: string) => string | undefined>();
+  function answersFor(dir: string, file: string): (specifier: string) => string | undefined {
+    const importer = { dir, projects: projects.of(file) };
+    const key = [dir, ...importer.projects.map((project) => project.file)].join('\0');
+    const shared = answers.get(key) ?? memoize((specifier: string) => resolve(specifier, importer));
+    answers.set(key, shared);
+    return shared;
+  }
+  const inDirectory = memoize((file: string) => answersFor(dirOf(file), file));
+  const inPackage = memoize((file: string) => answersFor(packages.enclosing(dirOf(file))?.dir ?? dirOf(file), file));
+  return (specifier, from) => (specifier[0] === '.' ? inDirectory : inPackage)(from)(specifier);
 }
 
-function resolveRelative(specifier: string, dir: string, { fileAt, planned }: Lookup): string | undefined {
-  const path = joinPath(dir, specifier);
+function resolveRelative(specifier: string, { dir, projects }: Importer, lookup: Lookup): string | undefined {
+  const written = joinPath(dir, specifier);
+  const paths = [written, ...inOtherRootDirs(written, projects[0]?.rootDirs)];
   const directory = namesDirectory(specifier);
-  return fileAt(directory ? `${path}/` : path) ?? probeFile(path, planned, directory);
+  return (
+    firstFound(paths, (path) => lookup.fileAt(directory ? `${path}/` : path)) ??
+    firstFound(paths, (path) => probeFile(path, lookup.planned, directory))
+  );
 }
 
 /** Tries aliases, then packages, then conventions. A file that exists comes before one that is planned. */
-function resolveBare(specifier: string, dir: string, projects: Project[], lookup: Lookup): string | undefined {
+function resolveBare(specifier: string, importer: Importer, lookup: Lookup): string | undefined {
   const declared: string[] = [];
   const found =
-    firstFound(projects, (project) => throughProject(specifier, project, lookup, declared)) ??
-    throughPackages(specifier, dir, lookup, declared);
+    firstFound(importer.projects, (project) => throughProject(specifier, project, lookup, declared)) ??
+    throughPackages(specifier, importer, lookup, declared);
   if (found) return found;
   if (declared.length) return firstFound(declared, (path) => probeFile(path, lookup.planned));
-  const own = lookup.packages.enclosing(dir);
+  const own = lookup.packages.enclosing(importer.dir);
   return own && firstFound(conventionalTargets(specifier, own.dir), (path) => probeFile(path, lookup.exists));
 }
 
@@ -70,21 +85,28 @@ function throughProject(specifier: string, project: Project, lookup: Lookup, dec
   const { targets, prefix } = aliasTargets(project, specifier);
   // Under a catch-all alias, every npm package would look like a file to come.
   if (prefix) declared.push(...targets);
-  const baseUrl = optionDir(project, project.baseUrl);
+  const { baseUrl } = project;
   const aliased = firstFound(targets, lookup.fileAt);
   return aliased ?? (baseUrl === undefined ? undefined : probeFile(joinPath(baseUrl, specifier), lookup.exists));
 }
 
 /** Follows `#imports` and package names. Adds to `declared` the paths where the file may yet be created. */
-function throughPackages(specifier: string, dir: string, lookup: Lookup, declared: string[]): string | undefined {
+function throughPackages(
+  specifier: string,
+  importer: Importer,
+  lookup: Lookup,
+  declared: string[],
+): string | undefined {
+  const { dir, projects } = importer;
+  const conditions = projects[0]?.customConditions ?? NO_CONDITIONS;
   function byName(request: string): string | undefined {
     const [name, subpath] = splitBare(request);
     const owner = lookup.packages.named(name, dir);
-    return owner && lookup.exported(owner, subpath);
+    return owner && lookup.exported(owner, subpath, conditions);
   }
   const own = lookup.packages.enclosing(dir);
   if (!own || !specifier.startsWith('#')) return byName(specifier);
-  return throughMap(own, 'imports', specifier, (target) => {
+  return throughMap(own, 'imports', specifier, conditions, (target) => {
     if (!target.startsWith('.')) return byName(target);
     const path = joinPath(own.dir, target);
     declared.push(path);

@@ -1,0 +1,60 @@
+import { memoize } from '../../base/collections.ts';
+import { child, dirOf } from '../../base/paths.ts';
+import type { Packages, ReportFault } from '../../repo/packages.ts';
+import type { Repo } from '../../repo/repo.ts';
+import { compiledBy } from './project-files.ts';
+import { type Project, tsconfigReader } from './tsconfig.ts';
+
+export interface Projects {
+  /** The projects whose options apply to a file's imports. The first is the one that the compiler would take. */
+  of(file: string): Project[];
+  /** The projects that may build the package in a directory. */
+  building(dir: string): Project[];
+}
+
+const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json'];
+
+export function findProjects(repo: Repo, packages: Packages, fault: ReportFault): Projects {
+  const load = tsconfigReader(repo, packages, fault);
+  const filesOf = memoize(compiledBy);
+
+  const nearest: (dir: string) => Project | undefined = memoize((dir) => {
+    const file = CONFIG_NAMES.map((name) => child(dir, name)).find((path) => repo.kind(path) === 'file');
+    return file ? load(file) : above(dir);
+  });
+  const above = (dir: string): Project | undefined => (dir ? nearest(dirOf(dir)) : undefined);
+
+  /** Test runners take aliases from an outer config when the nearest one has none. */
+  const upToAliases: (project: Project | undefined) => Project[] = memoize((project) =>
+    project ? [project, ...(project.paths ? [] : upToAliases(above(project.dir)))] : [],
+  );
+
+  const referencedBy = memoize((project: Project): Project[] => {
+    const reached = new Set([project]);
+    for (const { references } of reached) for (const file of references) reached.add(load(file));
+    return [...reached].slice(1);
+  });
+
+  /** As in an editor, the search goes outward until a config, or one that it refers to, compiles the file. */
+  function referencedFor(file: string, config: Project | undefined): Project[] {
+    if (!config) return [];
+    const found = referencedBy(config).filter((project) => filesOf(project)(file));
+    return found.length || !config.dir || filesOf(config)(file) ? found : referencedFor(file, above(config.dir));
+  }
+
+  return {
+    of: memoize((file) => {
+      const config = nearest(dirOf(file));
+      const referenced = referencedFor(file, config);
+      if (!config || !referenced.length) return upToAliases(config);
+      return [...referenced, ...(referenced.some(({ paths }) => paths) ? [config] : upToAliases(config))];
+    }),
+    // A solution-style config leaves `outDir` to the configs beside it.
+    building: memoize((dir) =>
+      upToAliases(nearest(dir)).flatMap((config) => [
+        config,
+        ...config.references.filter((file) => dirOf(file) === config.dir).map(load),
+      ]),
+    ),
+  };
+}
