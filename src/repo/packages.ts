@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy, memoize, once, unique } from '../base/collections.ts';
+import { addTo, groupBy, memoize, once, unique } from '../base/collections.ts';
 import { patternMatcher } from '../base/globs/glob.ts';
 import { below, child, dirOf, isWithin, nameOf } from '../base/paths.ts';
 import type { RepoView } from './repo.ts';
@@ -132,17 +132,17 @@ function indexByName(
 ): Workspace['named'] {
   // Most packages lie in a directory of their name, which saves reading hundreds of others.
   const byDirectory = groupBy(dirs, nameOf);
-  const declaredNames = once(() =>
-    dirs.map((dir): [string, string[]] => [
-      dir,
-      view.read(child(dir, 'package.json'))?.match(/(?<="name"\s*:\s*)"[^"]*"/g) ?? [],
-    ]),
+  const byQuotedName = once(() => {
+    const index = new Map<string, string[]>();
+    for (const dir of dirs) {
+      const text = view.read(child(dir, 'package.json')) ?? '';
+      for (const [, quoted] of text.matchAll(/"name"\s*:\s*("[^"]*")/g)) addTo(index, quoted as string, dir);
+    }
+    return index;
+  });
+  const among = (candidates: string[] | undefined, name: string): Package | undefined =>
+    candidates?.map(packageAt).find((found) => found?.json.name === name);
+  return memoize(
+    (name) => among(byDirectory.get(nameOf(name)), name) ?? among(byQuotedName().get(JSON.stringify(name)), name),
   );
-  const mayBe = (name: string): string[] => {
-    const quoted = JSON.stringify(name);
-    return declaredNames().flatMap(([dir, names]) => (names.includes(quoted) ? dir : []));
-  };
-  const among = (candidates: string[], name: string): Package | undefined =>
-    candidates.map(packageAt).find((found) => found?.json.name === name);
-  return memoize((name) => among(byDirectory.get(nameOf(name)) ?? [], name) ?? among(mayBe(name), name));
 }

@@ -1,12 +1,14 @@
 import { memoize } from '../../base/collections.ts';
 import { child, dirOf } from '../../base/paths.ts';
-import type { Packages, ReportFault } from '../../repo/packages.ts';
-import type { Repo } from '../../repo/repo.ts';
+import type { FileTest } from './probe.ts';
 import { compiledBy } from './project-files.ts';
-import { type Project, tsconfigReader } from './tsconfig.ts';
+import type { Project } from './tsconfig.ts';
 
 export interface Projects {
-  /** The projects whose options apply to a file's imports. The first is the one that the compiler would take. */
+  /**
+   * The projects whose options apply to a file's imports; the first is the one that the compiler would take.
+   * Files that have the same ones get the same array.
+   */
   of(file: string): Project[];
   /** The projects that may build the package in a directory. */
   building(dir: string): Project[];
@@ -14,12 +16,11 @@ export interface Projects {
 
 const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json'];
 
-export function findProjects(repo: Repo, packages: Packages, fault: ReportFault): Projects {
-  const load = tsconfigReader(repo, packages, fault);
+export function findProjects(load: (file: string) => Project, exists: FileTest): Projects {
   const filesOf = memoize(compiledBy);
 
   const nearest: (dir: string) => Project | undefined = memoize((dir) => {
-    const file = CONFIG_NAMES.map((name) => child(dir, name)).find((path) => repo.kind(path) === 'file');
+    const file = CONFIG_NAMES.map((name) => child(dir, name)).find(exists);
     return file ? load(file) : above(dir);
   });
   const above = (dir: string): Project | undefined => (dir ? nearest(dirOf(dir)) : undefined);
@@ -35,20 +36,27 @@ export function findProjects(repo: Repo, packages: Packages, fault: ReportFault)
     return [...reached].slice(1);
   });
 
+  const seesReferences: (config: Project | undefined) => boolean = memoize(
+    (config) => !!config && (config.references.length > 0 || seesReferences(above(config.dir))),
+  );
+
   /** As in an editor, the search goes outward until a config, or one that it refers to, compiles the file. */
   function referencedFor(file: string, config: Project | undefined): Project[] {
-    if (!config) return [];
+    if (!config || !seesReferences(config)) return [];
     const found = referencedBy(config).filter((project) => filesOf(project)(file));
-    return found.length || !config.dir || filesOf(config)(file) ? found : referencedFor(file, above(config.dir));
+    return found.length || filesOf(config)(file) ? found : referencedFor(file, above(config.dir));
   }
 
+  const listOf = memoize((key: string): Project[] => key.split('\0').map(load));
+
   return {
-    of: memoize((file) => {
+    of(file) {
       const config = nearest(dirOf(file));
       const referenced = referencedFor(file, config);
       if (!config || !referenced.length) return upToAliases(config);
-      return [...referenced, ...(referenced.some(({ paths }) => paths) ? [config] : upToAliases(config))];
-    }),
+      const rest = referenced.some(({ paths }) => paths) ? [config] : upToAliases(config);
+      return listOf([...referenced, ...rest].map((project) => project.file).join('\0'));
+    },
     // A solution-style config leaves `outDir` to the configs beside it.
     building: memoize((dir) =>
       upToAliases(nearest(dir)).flatMap((config) => [

@@ -8,7 +8,7 @@ import { throughMap } from './package-maps.ts';
 import { type FileTest, firstFound, probeFile } from './probe.ts';
 import { findProjects } from './projects.ts';
 import { isRelativeSpecifier, joinPath, namesDirectory, splitBare } from './specifiers.ts';
-import type { Project } from './tsconfig.ts';
+import { type Project, tsconfigReader } from './tsconfig.ts';
 
 /** The repository file that a specifier in a file leads to. */
 export type Resolve = (specifier: string, from: string) => string | undefined;
@@ -34,8 +34,8 @@ export function createResolver(repo: Repo, planned: (path: string) => boolean, f
   const links = new Set(repo.links);
   const exists: FileTest = (path) => files.has(path);
   const packages = findPackages(repo, fault);
-  const projects = findProjects(repo, packages, fault);
-  const lookup: Lookup = { ...findPackageEntries(packages, projects.building, exists), packages, exists, planned };
+  const configs = findProjects(tsconfigReader(repo, packages, fault), exists);
+  const lookup: Lookup = { ...findPackageEntries(packages, configs.building, exists), packages, exists, planned };
 
   function resolve(specifier: string, importer: Importer): string | undefined {
     const request = specifier.replace(/\?.*/, '');
@@ -45,16 +45,12 @@ export function createResolver(repo: Repo, planned: (path: string) => boolean, f
   }
 
   // Files under the same configs share their answers: in a directory for a relative specifier, else in a package.
-  const answers = new Map<string, (specifier: string) => string | undefined>();
-  function answersFor(dir: string, file: string): (specifier: string) => string | undefined {
-    const importer = { dir, projects: projects.of(file) };
-    const key = [dir, ...importer.projects.map((project) => project.file)].join('\0');
-    const shared = answers.get(key) ?? memoize((specifier: string) => resolve(specifier, importer));
-    answers.set(key, shared);
-    return shared;
-  }
-  const inDirectory = memoize((file: string) => answersFor(dirOf(file), file));
-  const inPackage = memoize((file: string) => answersFor(packages.enclosing(dirOf(file))?.dir ?? dirOf(file), file));
+  const answers = memoize((projects: Project[]) =>
+    memoize((dir: string) => memoize((specifier: string) => resolve(specifier, { dir, projects }))),
+  );
+  const packageDir = (dir: string): string => packages.enclosing(dir)?.dir ?? dir;
+  const inDirectory = memoize((file: string) => answers(configs.of(file))(dirOf(file)));
+  const inPackage = memoize((file: string) => answers(configs.of(file))(packageDir(dirOf(file))));
   return (specifier, from) => (specifier[0] === '.' ? inDirectory : inPackage)(from)(specifier);
 }
 

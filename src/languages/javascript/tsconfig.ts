@@ -79,11 +79,17 @@ export const fromConfigDir = (path: string, dir: string): string | undefined =>
   path.startsWith(CONFIG_DIR) ? joinPath(dir, `.${path.slice(CONFIG_DIR.length)}`) : undefined;
 
 function parseConfig(file: string, repo: Repo, fault: ReportFault): Json {
-  const errors: ParseError[] = [];
   const text = (repo.read(file) ?? '').replace(/^\ufeff/, '');
-  const json = MATTERS.test(text) && parse(text, errors, { allowTrailingComma: true });
-  if (errors[0]) fault(file, printParseErrorCode(errors[0].error), errors[0].offset);
-  return json || {};
+  if (!MATTERS.test(text)) return {};
+  try {
+    // Most configs are plain JSON, and this parser is far faster.
+    return JSON.parse(text);
+  } catch {
+    const errors: ParseError[] = [];
+    const json = parse(text, errors, { allowTrailingComma: true });
+    if (errors[0]) fault(file, printParseErrorCode(errors[0].error), errors[0].offset);
+    return json || {};
+  }
 }
 
 /** What a config in `dir` says itself. An option that is `null` takes back the inherited one. */
