@@ -57,7 +57,7 @@ export function findPackages(view: RepoView, fault: ReportFault = () => {}): Pac
     const pnpm = child(dir, 'pnpm-workspace.yaml');
     const listed = view.kind(pnpm) === 'file' ? parseFile(view, pnpm, parsePnpmWorkspace, fault)?.packages : undefined;
     const declared = packageAt(dir)?.json.workspaces;
-    return listed ?? (Array.isArray(declared) ? declared : declared?.packages);
+    return listed || (Array.isArray(declared) ? declared : declared?.packages);
   }
 
   /** The workspaces declared in a directory or above it, the nearest first. */
@@ -65,7 +65,12 @@ export function findPackages(view: RepoView, fault: ReportFault = () => {}): Pac
     const outer = dir ? workspacesOf(dirOf(dir)) : [];
     const patterns = memberPatterns(dir);
     if (!Array.isArray(patterns)) return outer;
-    const dirs = packageDirs().filter(memberMatcher(dir, patterns.map(String)));
+    const dirs = packageDirs().filter(
+      memberMatcher(
+        dir,
+        patterns.filter((pattern) => typeof pattern === 'string'),
+      ),
+    );
     return [{ dirs, named: indexByName(view, dirs, packageAt) }, ...outer];
   });
 
@@ -109,7 +114,7 @@ function parsePnpmWorkspace(text: string): { packages?: unknown } | null {
   // `import()` would make every caller asynchronous. The build keeps what is required here out of the guard's bundle.
   const { parse }: typeof import('yaml') = require('yaml');
   // The library's check for repeated keys is quadratic, and it prints its warnings.
-  return parse(text, { prettyErrors: false, uniqueKeys: false, logLevel: 'error' });
+  return parse(text, { schema: 'failsafe', prettyErrors: false, uniqueKeys: false, logLevel: 'error' });
 }
 
 /** Tells whether the patterns of the workspace at `root` take in the package in a directory. */

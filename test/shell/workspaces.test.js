@@ -28,6 +28,7 @@ test.each([
   ['a flow mapping', pnpm('\ufeff{ packages: [apps/*] }'), ['apps/web']],
   ['an alias', pnpm('ours: &ours\n- apps/*\npackages: *ours\n'), ['apps/web']],
   ['every directory', pnpm("packages: ['.', '**']"), ALL],
+  ['entries that are no patterns', pnpm('packages: [{ toString: 1 }, [libs/*], apps/*]'), ['apps/web']],
   ['settings alone', pnpm('catalog:\n  react: ^19\n'), ALL],
   ['an empty file', pnpm(''), ALL],
   ['a file that does not parse', pnpm('packages: [apps/*'), ALL],

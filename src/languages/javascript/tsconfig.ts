@@ -96,7 +96,8 @@ function parseConfig(file: string, repo: Repo, fault: ReportFault): Json {
 function ownSettings(json: Json, dir: string): Settings {
   const options = (json.compilerOptions ?? {}) as Json;
   const anchor = (path: string): string => (path.startsWith(CONFIG_DIR) ? path : joinPath(dir, path));
-  const strings = (list: unknown): string[] | undefined => (Array.isArray(list) ? list.map(String) : undefined);
+  const strings = (list: unknown): string[] | undefined =>
+    Array.isArray(list) ? list.filter((item) => typeof item === 'string') : undefined;
   const settings: Settings = {};
   if (options.paths !== undefined) Object.assign(settings, { paths: options.paths ?? undefined, pathsDir: dir });
   if (options.rootDirs !== undefined) settings.rootDirs = strings(options.rootDirs)?.map(anchor);
