@@ -70,12 +70,19 @@ export const AGENT_KEYS: string[];`,
 export const CLASS_SIGNALS: { op: string; when: string; unless?: string; whole?: boolean }[] = ${data(signals)};`,
   );
 
+  write(
+    'plan-words.ts',
+    Object.entries(parse(read('rules/data/plan-words.yaml')))
+      .map(([name, list]) => `export const ${name.toUpperCase().replace('-', '_')}: string = '${list.join('|')}';`)
+      .join('\n'),
+  );
+
   const rules = readdirSync('src/rules/checks').sort();
   write(
     'rules.ts',
     `import type { Rule } from '../rules/rule.ts';
 ${rules.map((file, n) => `import { rule as rule${n} } from '../rules/checks/${file}';`).join('\n')}
-export const RULES: readonly Rule[] = [${rules.map((_, n) => `rule${n}`).join(', ')}];`,
+export const EVERY_RULE: readonly Rule[] = [${rules.map((_, n) => `rule${n}`).join(', ')}];`,
   );
   write('version.ts', `export const VERSION: string = '${JSON.parse(read('package.json')).version}';`);
 }

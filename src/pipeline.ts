@@ -3,10 +3,12 @@ import { ToolError } from './base/errors.ts';
 import { CONFIG_FILES, readConfig } from './base/read-config.ts';
 import { createSource } from './base/source.ts';
 import type { Manifest } from './formats/manifest.ts';
+import { EVERY_RULE } from './generated/rules.ts';
 import { buildPlan } from './plan/build.ts';
 import type { Plan } from './plan/plan.ts';
 import type { Repo, RepoView } from './repo/repo.ts';
-import { EVERY_RULE, type LintResult, lint } from './rules/lint.ts';
+import { lint } from './rules/lint.ts';
+import type { LintResult } from './rules/settings.ts';
 
 export interface CheckResult extends LintResult {
   plan: Plan;

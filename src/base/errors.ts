@@ -6,10 +6,10 @@ export class ToolError extends Error {
 }
 
 /** A fault in a document that the user wrote. */
-export interface Problem {
+export interface Problem<At = Place> {
   message: string;
   help: string;
-  at: Place;
+  at: At;
 }
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;

@@ -17,6 +17,8 @@ export interface Finding {
   paths: string[];
   location: Location;
   related: RelatedLocation[];
+  /** `check --fix` can mend it. */
+  fixable?: true;
 }
 
 export const hasErrors = (findings: readonly Finding[]): boolean => findings.some((f) => f.severity === 'error');

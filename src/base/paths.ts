@@ -41,7 +41,3 @@ export const isLeftover = (path: string): boolean =>
 
 /** Where a run puts its worktrees: beside the repository, so that no test run collects them. */
 export const worktreesDir = (root: string): string => `${root}.worktrees`;
-
-/** Workflows are named `dispatch` too, and are no plans. */
-export const isManifestName = (path: string): boolean =>
-  /(?:^|[/.])dispatch\.(?:md|ya?ml|json)$/i.test(path) && !/(?:^|\/)(?:\.github\/workflows|node_modules)\//.test(path);

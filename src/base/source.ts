@@ -57,7 +57,14 @@ function position(source: Source, offset: number): [line: number, column: number
   return [line, offset - (starts[line - 1] as number) + 1];
 }
 
-export function locate({ source, start, end }: Place): Location {
+/** Where something was written: in a document that is at hand, or in one that was read earlier. */
+export type Spot = Place | Location;
+
+export const atLine = (file: string, line = 1): Location => ({ file, line, column: 1, endLine: line, endColumn: 1 });
+
+export function locate(spot: Spot): Location {
+  if (!('source' in spot)) return spot;
+  const { source, start, end } = spot;
   const [line, column] = position(source, start);
   const [endLine, endColumn] = position(source, end);
   return { file: source.file, line, column, endLine, endColumn };

@@ -1,3 +1,4 @@
+import { code } from './quote.ts';
 export const count = (n: number, noun: string, plural = `${noun}s`): string => `${n} ${n === 1 ? noun : plural}`;
 
 /** "a, b and c", or "a, b, c and 4 more". */
@@ -20,3 +21,7 @@ export function duration(ms: number): string {
   if (minutes < 120) return count(minutes, 'minute');
   return minutes < 48 * 60 ? count(Math.round(minutes / 60), 'hour') : count(Math.round(minutes / 1440), 'day');
 }
+
+/** Names or paths, each as code. */
+export const codeList = (items: readonly string[], most?: number, conjunction?: string): string =>
+  list(items.map(code), most, conjunction);

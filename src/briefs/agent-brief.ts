@@ -3,10 +3,11 @@ import { anyHolds } from '../base/globs/glob.ts';
 import { isWithin } from '../base/paths.ts';
 import { code, fence, shellWord } from '../base/quote.ts';
 import { clip, list } from '../base/words.ts';
-import { besides, type Plan, type PlannedAgent, type PlannedTask, shareTree } from '../plan/plan.ts';
+import { shareTree } from '../ownership/owner.ts';
+import type { Plan, PlannedAgent, PlannedTask } from '../plan/plan.ts';
 import { grepBack } from './grep-back.ts';
 import { bullets, claimItems, oneLine, paragraphs, prose, section } from './markdown.ts';
-import { allotmentOf, assignments, type BriefSetting } from './setting.ts';
+import { allotmentOf, assignments, type BriefSetting, MAIN_CHECKOUT } from './setting.ts';
 
 const NAMES_A_LINE = /\blines? ~?#?\d+|\.\w+:\d+\b|\bL\d+\b/i;
 const MOST_LEFT_TESTS = 12;
@@ -87,7 +88,7 @@ function workplace(agent: PlannedAgent, plan: Plan, setting: BriefSetting): stri
   const { worktree, env } = allotmentOf(agent, plan, setting);
   const named = agent.spec.uses.filter(({ value }) => value.toLowerCase() !== 'port').map(({ value }) => code(value));
   const where = worktree
-    ? `Work only in the worktree ${code(worktree.dir)}, on the branch ${code(worktree.branch)}, which starts from ${code(worktree.base)}${worktree.merged ? ' with the work that you come after merged in' : ''}. Your shell may start elsewhere: begin each command with ${code(`cd ${shellWord(worktree.dir)} &&`)}, and give tools full paths below that directory.`
+    ? `Work only in the worktree ${code(worktree.dir)}${setting.runCommand ? '' : ` (${code(MAIN_CHECKOUT)} is the first path that \`git worktree list\` prints)`}, on the branch ${code(worktree.branch)}, which starts from ${code(worktree.base)}${worktree.merged ? ' with the work that you come after merged in' : ''}. Your shell may start elsewhere: begin each command with ${code(`cd ${shellWord(worktree.dir)} &&`)}, and give tools full paths below that directory.`
     : `Work only in the worktree that you are started in, on its branch. It should start from ${code(plan.manifest.base?.value ?? 'HEAD')} of the main checkout; if it lacks what the task describes, stop and report it.`;
   return section(
     'Where you work',
@@ -113,7 +114,7 @@ function laterWave(agent: PlannedAgent, plan: Plan, { runCommand }: BriefSetting
 }
 
 function rules(agent: PlannedAgent, plan: Plan, setting: BriefSetting): string {
-  const crowded = besides(plan, agent).some((other) => shareTree(agent, other) && other.writes.length);
+  const crowded = plan.ownership.besides(agent).some((other) => shareTree(agent, other) && other.writes.length);
   const writes = agent.op !== 'read-only';
   const submodule = setting.submodules?.findLast((dir) => agent.files.some((file) => isWithin(dir, file)));
   const grant =
@@ -138,8 +139,8 @@ function rules(agent: PlannedAgent, plan: Plan, setting: BriefSetting): string {
   );
 }
 
-/** The whole of what an agent is told. `paperwork` are the manifests and briefs, which no sweep is to count. */
-export function agentBrief(agent: PlannedAgent, plan: Plan, setting: BriefSetting, paperwork: string[]): string {
+/** The whole of what an agent is told. `planFiles` are the manifests and briefs, which no sweep is to count. */
+export function agentBrief(agent: PlannedAgent, plan: Plan, setting: BriefSetting, planFiles: string[]): string {
   const { name, context, gates } = plan.manifest;
   const { runCommand } = setting;
   return paragraphs(
@@ -151,7 +152,7 @@ export function agentBrief(agent: PlannedAgent, plan: Plan, setting: BriefSettin
     ownership(agent, plan),
     workplace(agent, plan, setting),
     rules(agent, plan, setting),
-    grepBack(agent, paperwork, setting.submodules ?? []),
+    grepBack(agent, planFiles, setting.submodules ?? []),
     section(
       'Report',
       agent.op !== 'read-only' &&

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import { child } from '../base/paths.ts';
+import { definitionNames } from '../plan/definition-names.ts';
+import { DISPATCHER_BRIEF } from '../plan/frozen.ts';
 import type { Plan } from '../plan/plan.ts';
 import { BRIEF_MARK } from '../plan/plan-files.ts';
 import { agentBrief } from './agent-brief.ts';
-import { WRAPPERS } from './definitions.ts';
+import { defineAgent, definitionsFor, PLAIN_TARGET } from './definitions.ts';
 import { dispatcherBrief } from './dispatcher-brief.ts';
-import { type BriefSetting, definitionNames } from './setting.ts';
+import type { BriefSetting } from './setting.ts';
 
 export interface Brief {
   /** The file's name. */
@@ -35,17 +37,17 @@ export function provenance(content: string): 'compiled' | 'edited' | 'foreign' {
 }
 
 /** A brief for each agent, and the dispatcher's. The same plan gives the same bytes. */
-export function compile(plan: Plan, setting: BriefSetting = { target: 'markdown' }): Brief[] {
-  const { extension, wrap } = WRAPPERS[setting.target];
+export function compile(plan: Plan, setting: BriefSetting = { target: PLAIN_TARGET }): Brief[] {
+  const { extension } = definitionsFor(setting.target);
   const definitions = definitionNames(plan.agents.map(({ id }) => id));
   const fileOf = (id: string): string => `${id}.${extension}`;
   const { outDir } = setting;
   const written =
     outDir === undefined
       ? []
-      : [...plan.agents.map(({ id }) => fileOf(id)), 'dispatcher.md'].map((name) => child(outDir, name));
+      : [...plan.agents.map(({ id }) => fileOf(id)), DISPATCHER_BRIEF].map((name) => child(outDir, name));
   // Briefs of an earlier compile come and go, and must not change this one's bytes.
-  const paperwork = [...new Set([...plan.paperwork, ...written])]
+  const planFiles = [...new Set([...plan.planFiles, ...written])]
     .filter(
       (path) =>
         written.includes(path) ||
@@ -57,9 +59,14 @@ export function compile(plan: Plan, setting: BriefSetting = { target: 'markdown'
   const briefs = plan.agents.map((agent) => ({
     name: fileOf(agent.id),
     agent: agent.id,
-    content: wrap(agentBrief(agent, plan, setting, paperwork), agent, definitions.get(agent.id) ?? agent.id, setting),
+    content: defineAgent(
+      agentBrief(agent, plan, setting, planFiles),
+      agent,
+      definitions.get(agent.id) ?? agent.id,
+      setting,
+    ),
   }));
-  return [...briefs, { name: 'dispatcher.md', content: dispatcherBrief(plan, setting) }].map((brief) => ({
+  return [...briefs, { name: DISPATCHER_BRIEF, content: dispatcherBrief(plan, setting) }].map((brief) => ({
     ...brief,
     content: sealed(brief.name, brief.content),
   }));

@@ -2,9 +2,11 @@ import { unique } from '../base/collections.ts';
 import { forwardSlashes } from '../base/paths.ts';
 import { code, fence, shellWord } from '../base/quote.ts';
 import { list } from '../base/words.ts';
+import { definitionNames } from '../plan/definition-names.ts';
 import type { Plan, PlannedAgent } from '../plan/plan.ts';
+import { PLAIN_TARGET } from './definitions.ts';
 import { bullets, claimItems, oneLine, paragraphs, section } from './markdown.ts';
-import { allotmentOf, type BriefSetting, definitionNames } from './setting.ts';
+import { allotmentOf, type BriefSetting, MAIN_CHECKOUT } from './setting.ts';
 
 const codes = (texts: string[], most = 12): string => list(unique(texts).map(code), most);
 
@@ -12,11 +14,12 @@ function waves(plan: Plan, { target, runCommand }: BriefSetting): string {
   const names = definitionNames(plan.agents.map(({ id }) => id));
   const entry = ({ id, op, isolation, index }: PlannedAgent): string => {
     const after = (plan.order.after[index] ?? []).map((n) => plan.agents[n]?.id ?? '');
-    const name = target === 'markdown' || names.get(id) === id ? '' : `, as the subagent ${code(names.get(id) ?? id)}`;
+    const name =
+      target === PLAIN_TARGET || names.get(id) === id ? '' : `, as the subagent ${code(names.get(id) ?? id)}`;
     return `   - ${code(id)} (${op}${isolation === 'worktree' ? ', in a worktree' : ''})${name}${after.length ? `, after ${codes(after)}` : ''}`;
   };
   const how =
-    target === 'markdown'
+    target === PLAIN_TARGET
       ? 'Hand each agent its own brief, `<id>.md`, whole.'
       : 'Start each agent as the subagent of its name; its definition holds its brief.';
   return section(
@@ -38,9 +41,11 @@ function worktrees(plan: Plan, setting: BriefSetting): { making: string; removin
   const made = plan.agents.flatMap((agent) => allotmentOf(agent, plan, setting).worktree ?? []);
   if (setting.runCommand || !made.length) return { making: '', removing: '' };
   const setup = plan.manifest.setup.map(({ value }) => value).join(' && ');
+  const inShell = (dir: string): string =>
+    `"$(git rev-parse --show-toplevel)"${shellWord(dir.slice(MAIN_CHECKOUT.length))}`;
   const commands = made.flatMap(({ dir, branch, base }) => [
-    `git worktree add --no-track -b ${shellWord(branch)} ${shellWord(dir)} ${shellWord(base)}`,
-    ...(setup ? [`(cd ${shellWord(dir)} && ${setup})`] : []),
+    `git worktree add --no-track -b ${shellWord(branch)} ${inShell(dir)} ${shellWord(base)}`,
+    ...(setup ? [`(cd ${inShell(dir)} && ${setup})`] : []),
   ]);
   return {
     making: section(
@@ -57,6 +62,7 @@ function worktrees(plan: Plan, setting: BriefSetting): { making: string; removin
 export function dispatcherBrief(plan: Plan, setting: BriefSetting): string {
   const { manifest, agents, dispatcher, afterwards } = plan;
   const run = setting.runCommand && ((verb: string): string => code(`${setting.runCommand} run ${verb}`));
+  const own = setting.runPlan ? ` ${shellWord(setting.runPlan)}` : '';
   const held = agents
     .filter(({ isolation, writes, reads }) => isolation === 'shared' && writes.length + reads.length)
     .map(
@@ -111,7 +117,7 @@ export function dispatcherBrief(plan: Plan, setting: BriefSetting): string {
       'Closing checks',
       bullets([
         run && isolated && `${run('integrate')} has merged every branch.`,
-        run && `${run('audit')} reports no error.`,
+        run && `${run(`audit${own}`)} reports no error.`,
         sweeps.length &&
           `${codes(sweeps)} pasted ${sweeps.length > 1 ? 'their grep-backs' : 'the grep-back'}, and no old text is left.`,
         '`git status --short` shows no stray files, such as editor backups or scratch scripts.',
@@ -125,7 +131,7 @@ export function dispatcherBrief(plan: Plan, setting: BriefSetting): string {
         removing,
         'Stop any server that an agent left running, by its process id.',
         run
-          ? `Close the run with ${run('end')}.`
+          ? `Close the run with ${run(`end${own}`)}.`
           : 'Delete these briefs, and the manifest if it was for this dispatch only.',
       ]),
     ),

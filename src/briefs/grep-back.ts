@@ -3,7 +3,8 @@ import { anyHolds, type Glob } from '../base/globs/glob.ts';
 import { pathspecs } from '../base/globs/pathspec.ts';
 import { isWithin } from '../base/paths.ts';
 import { code, fence, shellWord } from '../base/quote.ts';
-import type { Claim, PlannedAgent } from '../plan/plan.ts';
+import type { Claim } from '../ownership/owner.ts';
+import type { PlannedAgent } from '../plan/plan.ts';
 import { paragraphs, section } from './markdown.ts';
 
 const AT_ROOT = 'cd "$(git rev-parse --show-toplevel)"';
@@ -13,8 +14,8 @@ const EXACT_SEARCH =
   'const [text, within, ...files] = process.argv.slice(1); for (const file of files) { let all = ""; try { all = fs.readFileSync(file, "utf8").replaceAll("\\r\\n", "\\n") } catch {} if ((within ? all.split(within) : [all]).some((part) => part.includes(text))) console.log(file) }';
 
 /** A command that prints exactly the files of a claim, untracked ones too, each ended by NUL. */
-function listFiles(claims: Claim[], paperwork: string[], submodules: readonly string[]): string {
-  const left = paperwork.filter((path) => anyHolds(claims, path) && !claims.some(({ glob }) => glob.base === path));
+function listFiles(claims: Claim[], planFiles: string[], submodules: readonly string[]): string {
+  const left = planFiles.filter((path) => anyHolds(claims, path) && !claims.some(({ glob }) => glob.base === path));
   const excluded: Glob[] = [...claims.flatMap(({ except }) => except), ...left.map((base) => ({ base, rest: '' }))];
   const exclusions = unique(excluded.flatMap((glob) => pathspecs(glob, true)));
   // Git 2.39 misreads exclusions when all the other pathspecs share a directory; one that matches nothing prevents that.
@@ -31,24 +32,24 @@ function listFiles(claims: Claim[], paperwork: string[], submodules: readonly st
   return `{ git ls-files -z --recurse-submodules -- ${specs}; git ls-files -z --others --exclude-standard -- ${specs}; }`;
 }
 
-function search(files: string, text: string, within = ''): string {
+function search(files: string, text: string, { within = '', word = false } = {}): string {
   const exact = text.includes('\n') || within !== '';
   const command = exact
     ? `node -e ${shellWord(EXACT_SEARCH)} -- ${shellWord(text)} ${shellWord(within)}`
-    : `grep -lsF -e ${shellWord(text)} -- /dev/null`;
+    : `grep -ls${word ? 'w' : ''}F -e ${shellWord(text)} -- /dev/null`;
   return fence(`${AT_ROOT}\n${files} |\n  xargs -0 ${command} || true`, 'sh');
 }
 
 /** The checks that show a sweep reached every file. */
-export function grepBack(agent: PlannedAgent, paperwork: string[], submodules: readonly string[]): string {
+export function grepBack(agent: PlannedAgent, planFiles: string[], submodules: readonly string[]): string {
   const checks = agent.tasks.flatMap(({ op, find, replace, claims, evidence }) => {
     if ((op !== 'sweep' && !find) || !claims.length) return [];
-    const files = listFiles(claims, paperwork, submodules);
+    const files = listFiles(claims, planFiles, submodules);
     if (find) {
       const within = replace?.value.includes(find.value) ? replace.value : '';
       const old = paragraphs(
         'Files that still have the old text. This must print nothing:',
-        search(files, find.value, within),
+        search(files, find.value, { within }),
       );
       return [
         old,
@@ -66,7 +67,7 @@ export function grepBack(agent: PlannedAgent, paperwork: string[], submodules: r
       const name = value.replace(/^.*[#.]/, '');
       return paragraphs(
         `Files that still mention ${code(name)}. After a rename, explain each:`,
-        search(files, name).replace('grep -lsF', 'grep -lswF'),
+        search(files, name, { word: true }),
       );
     });
   });

@@ -4,7 +4,7 @@ import { readMarkdown } from '../base/markdown/read.ts';
 import { isWithin } from '../base/paths.ts';
 import { code } from '../base/quote.ts';
 import { count } from '../base/words.ts';
-import type { Claim } from '../plan/plan.ts';
+import type { Claim } from '../ownership/owner.ts';
 
 type Optional = string | false | undefined | 0;
 

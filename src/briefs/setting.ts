@@ -1,8 +1,7 @@
+import { worktreesDir } from '../base/paths.ts';
 import { shellWord } from '../base/quote.ts';
 import type { Plan, PlannedAgent } from '../plan/plan.ts';
-
-export const TARGETS = ['markdown', 'claude', 'codex'] as const;
-export type BriefTarget = (typeof TARGETS)[number];
+import { type BriefTarget, definitionsFor } from './definitions.ts';
 
 /** Where an agent works, and what has been set aside for it. */
 export interface Allotment {
@@ -18,11 +17,15 @@ export interface BriefSetting {
   outDir?: string;
   /** In a run: the command that starts lint-briefs. */
   runCommand?: string;
+  /** In a run: the name of this plan, as others may join. */
+  runPlan?: string;
   allotments?: Record<string, Allotment>;
   submodules?: readonly string[];
 }
 
 const FIRST_PORT = 4100;
+/** Stands for the path of the repository in briefs that may be committed, and so must hold no path of one machine. */
+export const MAIN_CHECKOUT = '<repository>';
 
 export const wantsPort = (agent: PlannedAgent): boolean =>
   agent.spec.uses.some(({ value }) => value.toLowerCase() === 'port');
@@ -32,32 +35,15 @@ export function allotmentOf(agent: PlannedAgent, plan: Plan, setting: BriefSetti
   const given = setting.allotments?.[agent.id];
   if (given) return given;
   const env: Record<string, string> = wantsPort(agent) ? { PORT: String(FIRST_PORT + agent.index) } : {};
-  if (agent.isolation === 'shared' || setting.target === 'claude') return { env };
+  if (agent.isolation === 'shared' || definitionsFor(setting.target).makesWorktrees) return { env };
   const base = plan.manifest.base?.value ?? 'HEAD';
-  return { env, worktree: { dir: `../lint-briefs-worktrees/${agent.id}`, branch: `lint-briefs/${agent.id}`, base } };
+  return {
+    env,
+    worktree: { dir: `${worktreesDir(MAIN_CHECKOUT)}/${agent.id}`, branch: `lint-briefs/${agent.id}`, base },
+  };
 }
 
 export const assignments = (env: Record<string, string>): string =>
   Object.entries(env)
     .map(([name, value]) => `${name}=${shellWord(value)}`)
     .join(' ');
-
-/** Names that a harness accepts for subagents, by agent id: lower case and hyphens, and unique. */
-export function definitionNames(ids: readonly string[]): Map<string, string> {
-  const names = new Map<string, string>();
-  const taken = new Set(['dispatcher', ...ids]);
-  for (const id of ids) {
-    const slug =
-      id
-        .normalize('NFKD')
-        .toLowerCase()
-        .replace(/\p{M}/gu, '')
-        .replace(/[^a-z\d]+/g, '-')
-        .replace(/^-|-$/g, '') || 'agent';
-    let name = slug;
-    for (let n = 2; name !== id && taken.has(name); n += 1) name = `${slug}-${n}`;
-    taken.add(name);
-    names.set(id, name);
-  }
-  return names;
-}

@@ -1,9 +1,11 @@
 import { closeSync, openSync, readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { ToolError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
-import { below, isManifestName, isWithin } from '../base/paths.ts';
+import { below, isWithin } from '../base/paths.ts';
+import type { FolderPlans } from '../formats/format.ts';
 import type { Document } from '../formats/read.ts';
+import { holdsPlanFolders, plansInFolder } from '../formats/registry.ts';
 import { realPath, statOf } from '../repo/checkout.ts';
 import { readUpTo } from '../repo/descriptors.ts';
 
@@ -30,28 +32,24 @@ function readDocument(path: string, root: string): Document {
   }
 }
 
-const byName = (names: string[]): string[] => names.sort();
-
-/** The plans in a folder: its manifests, a GSD phase or phases, a spec-kit task list, or else its briefs. */
+/** The plans in a folder, or in the folders of a format's own layout below it. */
 function readFolder(dir: string, root: string, depth = 0): Input[] {
-  const names = byName(readdirSync(dir));
-  const files = (chosen: string[]): string[] =>
-    chosen.map((name) => join(dir, name)).filter((path) => statOf(path)?.isFile());
-  const together = (paths: string[]): Input[] => [
-    { documents: paths.map((path) => readDocument(path, root)), folder: true },
-  ];
-
-  const single = files(names.filter((name) => isManifestName(name) || name === 'tasks.md'));
-  const phase = files(names.filter((name) => /(?:^|\d[a-z]?-)PLAN\.md$/i.test(name) && /^\d/.test(name)));
-  if (phase.length) return together(phase);
-  if (single.length) return single.flatMap((path) => readInputs(path, root));
-  const nested = /(?:^|[\\/])(?:\.planning|phases|specs)$/.test(resolve(dir)) && depth < 2;
-  if (nested)
+  const names = readdirSync(dir).sort();
+  const files = names.filter((name) => statOf(join(dir, name))?.isFile());
+  const read = (found: FolderPlans[]): Input[] =>
+    found.flatMap(({ names: chosen, together }) => {
+      const paths = chosen.map((name) => join(dir, name));
+      return together
+        ? { documents: paths.map((path) => readDocument(path, root)), folder: true }
+        : paths.flatMap((path) => readInputs(path, root));
+    });
+  const known = plansInFolder(files, { fallback: false });
+  if (known.length) return read(known);
+  if (depth < 2 && holdsPlanFolders(basename(resolve(dir))))
     return names
       .filter((name) => statOf(join(dir, name))?.isDirectory())
       .flatMap((name) => readFolder(join(dir, name), root, depth + 1));
-  const briefs = depth ? [] : files(names.filter((name) => /\.(?:md|markdown|txt)$/i.test(name)));
-  return briefs.length ? together(briefs) : [];
+  return depth ? [] : read(plansInFolder(files, { fallback: true }));
 }
 
 /** The plans at a path. `-` is standard input. */

@@ -1,37 +1,33 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ToolError } from '../base/errors.ts';
-import { isManifestName } from '../base/paths.ts';
 import { readConfig } from '../base/read-config.ts';
 import { createSource } from '../base/source.ts';
 import { list } from '../base/words.ts';
-import { FORMATS } from '../formats/formats.ts';
 import type { Manifest } from '../formats/manifest.ts';
+import { isManifestName } from '../formats/native/format.ts';
 import { readManifest } from '../formats/read.ts';
+import { FORMATS, formatNamed } from '../formats/registry.ts';
+import { EVERY_RULE } from '../generated/rules.ts';
 import { loadConfig, planOf } from '../pipeline.ts';
 import type { Plan } from '../plan/plan.ts';
 import { readStaged, stagedFiles } from '../repo/git-repo.ts';
 import type { Repo } from '../repo/repo.ts';
-import { EVERY_RULE } from '../rules/lint.ts';
 import { choice } from './arguments.ts';
 import { displayName, type Input, readInputs } from './documents.ts';
 import { type Opening, startOpening } from './opening.ts';
-
-/** The options of every command that reads a plan. */
-export const LOAD_OPTIONS = {
-  from: { type: 'string' },
-  config: { type: 'string' },
-  parallel: { type: 'boolean' },
-} as const;
 
 export interface LoadOptions {
   from?: string;
   config?: string;
   parallel?: boolean;
   staged?: boolean;
+  together?: boolean;
 }
 
 export interface Loaded {
+  /** With `together`: the ids that its author will have to change, since an earlier plan has them. */
+  repeated?: string[];
   input: Input;
   plan: Plan;
 }
@@ -57,8 +53,8 @@ export async function loadPlans(paths: string[], options: LoadOptions): Promise<
       ? undefined
       : choice(
           '--from',
-          options.from.replace('spec-kit', 'speckit').replace('free-form', 'freeform'),
-          Object.keys(FORMATS) as [string],
+          formatNamed(options.from)?.name ?? options.from,
+          FORMATS.map(({ name }) => name),
         );
   const opening = startOpening(paths, options.staged ?? false);
   const read: [Input, Manifest][] = [];
@@ -74,7 +70,24 @@ export async function loadPlans(paths: string[], options: LoadOptions): Promise<
   const loaded: Loaded[] = [];
   for (const [input, manifest] of read)
     loaded.push({ input, plan: await planOf(manifest, repo, config, options.parallel) });
-  return { repo, loaded };
+  if (!options.together) return { repo, loaded };
+  const { buildTogether } = await import('../plan/together.ts');
+  const plans = await buildTogether(
+    loaded.map(({ plan }) => plan.manifest),
+    repo,
+    config,
+  );
+  return {
+    repo,
+    loaded: loaded.map(({ input, plan: alone }, n) => {
+      const plan = plans[n] as Plan;
+      return {
+        input,
+        plan,
+        repeated: plan.manifest.traits.ourKeys ? [...alone.byId.keys()].filter((id) => !plan.byId.has(id)) : [],
+      };
+    }),
+  };
 }
 
 export const NO_MANIFEST =

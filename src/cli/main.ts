@@ -1,22 +1,25 @@
+import { COMMANDS, type CommandName, splitCommandLine } from '../base/command-line.ts';
 import { ToolError } from '../base/errors.ts';
 import { nearest } from '../base/nearest.ts';
 import { VERSION } from '../generated/version.ts';
 import { statOf } from '../repo/checkout.ts';
-import { HELP } from './help.ts';
 import { startOpening } from './opening.ts';
 import { fail, print } from './output.ts';
 
-type Command = { run(args: string[]): Promise<number> };
+type Handler = { run(args: string[], name: CommandName): Promise<number> };
 
-// Each command loads only what it needs.
-const COMMANDS: Record<string, () => Promise<Command>> = {
+// Each command loads only what it needs. The executable starts `guard` from a bundle of its own.
+const HANDLERS: Partial<Record<CommandName, () => Promise<Handler>>> = {
   check: () => import('./commands/check.ts'),
   plan: () => import('./commands/plan.ts'),
   compile: () => import('./commands/compile.ts'),
   explain: () => import('./commands/explain.ts'),
   init: () => import('./commands/init.ts'),
   install: () => import('./commands/install.ts'),
-  run: () => import('./commands/run.ts'),
+  uninstall: () => import('./commands/install.ts'),
+  'run start': () => import('./commands/run-start.ts'),
+  'run audit': () => import('./commands/run-audit.ts'),
+  'run status': () => import('./commands/run-status.ts'),
   worktree: () => import('./commands/worktree.ts'),
 };
 
@@ -33,11 +36,10 @@ function warmUp(args: string[]): void {
 }
 
 async function main(argv: string[]): Promise<number> {
-  const [first = '', ...rest] = argv[0] === 'uninstall' ? ['install', '--undo', ...argv.slice(1)] : argv;
-  const named = Object.hasOwn(HELP, first) && first !== '';
-  const [name, args] = named ? [first, rest] : ['check', argv];
-  if (first === 'help' || args.includes('--help') || args.includes('-h')) {
-    print(HELP[named ? name : first === 'help' ? (rest[0] ?? '') : ''] ?? (HELP[''] as string));
+  const [first = ''] = argv;
+  const { name, args, named, wantsHelp } = splitCommandLine(first === 'help' ? argv.slice(1) : argv);
+  if (wantsHelp || first === 'help') {
+    print((await import('./help.ts')).helpFor(named ? name : undefined));
     return 0;
   }
   if (first === '--version' || first === '-v') {
@@ -45,14 +47,14 @@ async function main(argv: string[]): Promise<number> {
     return 0;
   }
   if (!named && /^[a-z]+$/.test(first) && !statOf(first)) {
-    const meant = nearest(first, Object.keys(HELP));
+    const meant = nearest(first, Object.keys(COMMANDS));
     throw new ToolError(
       `"${first}" is neither a command nor a file. ${meant ? `Did you mean ${meant}?` : 'See --help.'}`,
     );
   }
-  if (['check', 'plan', 'compile'].includes(name)) warmUp(args);
-  if (name === 'run' && args[0] === 'start') warmUp(args.slice(1));
-  return (await (COMMANDS[name] as () => Promise<Command>)()).run(args);
+  if (['check', 'plan', 'compile', 'run start'].includes(name)) warmUp(args);
+  const handler: Handler = await (HANDLERS[name]?.() ?? import('./commands/run.ts'));
+  return handler.run(args, name);
 }
 
 main(process.argv.slice(2))

@@ -1,6 +1,6 @@
-import { dirOf } from '../base/paths.ts';
 import { count } from '../base/words.ts';
-import { FORMATS } from '../formats/formats.ts';
+import { planName } from '../formats/manifest.ts';
+import { formatNamed } from '../formats/registry.ts';
 import type { Plan } from '../plan/plan.ts';
 
 export interface Summary {
@@ -13,7 +13,6 @@ export interface Summary {
 }
 
 export function summarise({ manifest, agents, order }: Plan): Summary {
-  const { file } = manifest.at.source;
   const claims = manifest.agents
     .flatMap((agent) => [
       agent.owns,
@@ -25,7 +24,7 @@ export function summarise({ manifest, agents, order }: Plan): Summary {
     ])
     .flat();
   return {
-    file: manifest.sources.length > 1 ? dirOf(file) : file,
+    file: planName(manifest),
     format: manifest.format,
     agents: agents.length,
     claims: claims.length,
@@ -40,5 +39,5 @@ export function describeSummary(
   showFile: (file: string) => string,
 ): string {
   const read = `${count(agents, 'agent')}, ${count(claims, 'claim')}, ${count(waves, 'wave')}${finished ? `; skipped ${count(finished, 'finished task')}` : ''}`;
-  return `${showFile(file)}: ${agents || finished ? `${FORMATS[format]?.title}, ${read}` : 'not understood'}.`;
+  return `${showFile(file)}: ${agents || finished ? `${formatNamed(format)?.title}, ${read}` : 'not understood'}.`;
 }

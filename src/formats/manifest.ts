@@ -1,7 +1,9 @@
 import type { MapNode } from '../base/data/node.ts';
 import type { Problem } from '../base/errors.ts';
 import type { Line } from '../base/markdown/line.ts';
+import { dirOf } from '../base/paths.ts';
 import type { Place, Source, Text } from '../base/source.ts';
+import type { Format, Traits } from './format.ts';
 import type { Op } from './ops.ts';
 
 export type Isolation = 'shared' | 'worktree';
@@ -44,8 +46,7 @@ export interface Agent extends Work {
 /** The one model that every reader yields. */
 export interface Manifest {
   format: string;
-  /** Our own formats are read strictly; other tools' plans are read as well as can be; briefs reach agents as they are. */
-  origin: 'own' | 'foreign' | 'briefs';
+  traits: Traits;
   at: Place;
   sources: Source[];
   name?: string;
@@ -61,9 +62,9 @@ export interface Manifest {
   problems: Problem[];
 }
 
-export const emptyManifest = (format: string, origin: Manifest['origin'], sources: Source[]): Manifest => ({
-  format,
-  origin,
+export const emptyManifest = ({ name, traits }: Pick<Format, 'name' | 'traits'>, sources: Source[]): Manifest => ({
+  format: name,
+  traits,
   at: { source: sources[0] as Source, start: 0, end: 0 },
   sources,
   gates: [],
@@ -98,3 +99,7 @@ export const emptyAgent = (id: Text): Agent => ({
   after: [],
   allow: [],
 });
+
+/** What a plan goes by: its file, or the folder of its files. */
+export const planName = ({ at, sources }: Manifest): string =>
+  sources.length > 1 ? dirOf(at.source.file) : at.source.file;

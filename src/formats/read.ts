@@ -1,8 +1,10 @@
+import { ToolError } from '../base/errors.ts';
 import { LIMITS, megabytes } from '../base/limits.ts';
-import { isManifestName } from '../base/paths.ts';
 import { createSource, placeIn, type Source } from '../base/source.ts';
 import { emptyManifest, type Manifest } from './manifest.ts';
-import { type OwnFormat, readOwn } from './native/read.ts';
+import { isManifestName, NATIVE_TRAITS, type NativeSpelling, spellingByName } from './native/format.ts';
+import { readNative } from './native/read.ts';
+import { FORMATS, formatNamed } from './registry.ts';
 
 /** A file as it was saved. */
 export interface Document {
@@ -19,12 +21,15 @@ export interface ReadOptions {
 }
 
 function refused(source: Source, message: string, help: string, offset = 0): Manifest {
-  return { ...emptyManifest('unknown', 'own', [source]), problems: [{ message, help, at: placeIn(source, offset) }] };
+  return {
+    ...emptyManifest({ name: 'unknown', traits: NATIVE_TRAITS }, [source]),
+    problems: [{ message, help, at: placeIn(source, offset) }],
+  };
 }
 
-function spellingOf({ file, text }: Source): OwnFormat {
-  const extension = /\.(md|markdown|mdx|ya?ml|json)$/i.exec(file)?.[1]?.toLowerCase();
-  if (extension) return extension === 'json' ? 'json' : extension.startsWith('y') ? 'yaml' : 'markdown';
+function spellingOf({ file, text }: Source): NativeSpelling {
+  const named = spellingByName(file);
+  if (named) return named;
   if (/^\s*\{/.test(text)) return 'json';
   return /^agents\s*:/im.test(text) && !/^#+\s*agent\s*:/im.test(text) ? 'yaml' : 'markdown';
 }
@@ -80,6 +85,21 @@ async function headsOnlySamples(text: string): Promise<boolean> {
   return !lines.some((line) => line.kind === 'heading' && AGENT_HEADING.test(line.text));
 }
 
+async function readForeign(sources: Source[], folder: boolean, from: string | undefined): Promise<Manifest> {
+  const named = from === undefined ? undefined : formatNamed(from);
+  for (const format of named ? [named] : FORMATS) {
+    const reader = await format.reader?.();
+    if (!reader || !(named || reader.recognises(sources, folder))) continue;
+    const manifest = reader.read(sources, emptyManifest(format, sources));
+    if (manifest.agents.length || manifest.finished) return manifest;
+    const help =
+      'Give each agent a heading or a table row, such as `## Agent: api`, with its files under `Owns:`. `--from` names the format if it was guessed wrongly.';
+    const message = 'No agents were found in this document, so nothing was checked.';
+    return { ...manifest, problems: [...manifest.problems, { message, help, at: manifest.at }] };
+  }
+  throw new ToolError(`no format reads ${sources[0]?.file}.`);
+}
+
 async function readSources(sources: Source[], from: string | undefined, folder: boolean): Promise<Manifest> {
   const first = sources[0] as Source;
   const spelling = from === 'markdown' || from === 'yaml' || from === 'json' ? from : spellingOf(first);
@@ -87,15 +107,17 @@ async function readSources(sources: Source[], from: string | undefined, folder: 
     AGENT_HEADING.test(first.text) && (isManifestName(first.file) || /^\s*[-*+] +(?:owns|reads|op):/m.test(first.text));
   const isSample = spelling === 'markdown' && looksOwn && (await headsOnlySamples(first.text));
   if (from === spelling || (!from && !folder && (spelling !== 'markdown' || (looksOwn && !isSample))))
-    return readOwn(first, spelling);
+    return readNative(first, spelling);
   if (!from && !folder && isManifestName(first.file) && /^\s*"?agents"?\s*:/m.test(first.text)) {
-    const pasted = await readOwn(first, spelling);
+    const pasted = await readNative(first, spelling);
     if (pasted.agents.length) return pasted;
   }
-  const manifest = (await import('./readers.ts')).readForeign(sources, folder, from);
-  if (isSample && !from && !folder) return manifest.agents.length > 1 ? manifest : readOwn(first, spelling);
+  const manifest = await readForeign(sources, folder, from);
+  if (isSample && !from && !folder) return manifest.agents.length > 1 ? manifest : readNative(first, spelling);
   // A file that is named as ours, and that no other reader makes much of, gets our own reader's messages.
   const vague =
-    manifest.format === 'freeform' && (!manifest.agents.length || /^#+\s*\**agent\**\s*:/im.test(first.text));
-  return !from && vague && isManifestName(first.file) ? readOwn(first, spelling) : manifest;
+    formatNamed(manifest.format)?.fallback &&
+    !folder &&
+    (!manifest.agents.length || /^#+\s*\**agent\**\s*:/im.test(first.text));
+  return !from && vague && isManifestName(first.file) ? readNative(first, spelling) : manifest;
 }

@@ -23,13 +23,3 @@ export interface ToolEvent {
   knows: 'subagents' | 'sessions' | 'nothing';
   action: ToolAction;
 }
-
-export type Payload = Record<string, unknown>;
-
-/** How one harness speaks to its hooks. */
-export interface Dialect {
-  recognises(payload: Payload): boolean;
-  knows: ToolEvent['knows'];
-  /** The reply that refuses a call. To pass, a hook says nothing: an `allow` would skip the user's prompt. */
-  refuse(reason: string): object;
-}

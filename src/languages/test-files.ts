@@ -1,29 +1,20 @@
-import { groupBy, memoize, once } from '../base/collections.ts';
+import { groupBy, memoize, once, unique } from '../base/collections.ts';
 import { patternMatcher } from '../base/globs/glob.ts';
 import { dirOf, isWithin, nameOf } from '../base/paths.ts';
 import type { Repo } from '../repo/repo.ts';
+import type { Language } from './language.ts';
+import { LANGUAGES, languageOf } from './registry.ts';
 
-/** How each language names a test; the group is the name of its source. */
-const TEST_NAMES = [
-  /^(.+?)[._-](?:test|spec|test-d|e2e|e2e-spec|cy)\.[cm]?[jt]sx?$/,
-  /^test_(.+)\.(?:py|rb|c|cc|cpp)$/,
-  /^(.+)_(?:tests?|spec)\.(?:py|go|rs|rb|exs|dart|c|cc|cpp)$/,
-  /^(.+?)(?:Tests?|IT|Spec)\.(?:java|kt|scala|cs|php|swift)$/,
-  /^Test([A-Z].*)\.java$/,
-];
-const MAY_BE_TEST = /(?:[tT]est|[sS]pec|[._-]e2e\.|\.cy\.|IT\.)(?!.*\.(?:snap|json|md|html|css|png)$)/;
-const IN_TEST_DIR = /(?:^|\/)(?:__tests__|tests?|specs?)\/(?:.*\/)?[^/]+(?<!\.d)\.(?:[cm]?[jt]sx?|rs)$/;
+const HINTS = LANGUAGES.flatMap(({ tests }) => tests.hint?.source ?? []);
+/** Most paths fail this, which is far cheaper than asking their language. */
+const MAY_BE_TEST = new RegExp(unique(['[tT]est|[sS]pec', ...HINTS]).join('|'));
+const IN_TEST_DIR = /(?:^|\/)(?:__tests__|tests?|specs?)\//;
+const INDEX_NAMES = LANGUAGES.flatMap(({ indexName }) => indexName ?? []);
 const SUPPORT =
   /(?:^|\/)(?:__tests__|tests?|specs?)\/(?:.*\/)?_*(?:fixtures?|mocks?|helpers?|support|setup\w*|common|snapshots|(?:test-?)?utils?(?=\.)|[\w-]+\.config)_*[/.]/i;
 /** Directories that a mirrored layout has on one side only. */
 const LAYOUT_DIRS =
   /\/(?:__tests__|tests?|specs?|unit|integration|e2e|src|source|lib|app|main|java|kotlin|scala)(?=\/|$)/g;
-const FAMILIES: [RegExp, string][] = [
-  [/^(?:[cm]?[jt]sx?|vue|svelte|astro)$/, 'js'],
-  [/^(?:java|kt|scala)$/, 'jvm'],
-  [/^exs?$/, 'ex'],
-  [/^(?:c|cc|cpp)$/, 'c'],
-];
 
 export interface TestFiles {
   all: string[];
@@ -34,20 +25,18 @@ export interface TestFiles {
   namesake(test: string, imports: (source: string) => boolean): string | undefined;
 }
 
-function testStem(name: string): string | undefined {
-  for (const pattern of TEST_NAMES) {
+function testStem(path: string): string | undefined {
+  const name = nameOf(path);
+  for (const pattern of languageOf(path)?.tests.names ?? []) {
     const stem = pattern.exec(name)?.[1];
     if (stem) return stem;
   }
   return undefined;
 }
 
-const familyOf = memoize(
-  (extension: string) => FAMILIES.find(([pattern]) => pattern.test(extension))?.[1] ?? extension,
-);
-const family = (path: string): string => familyOf(path.slice(path.lastIndexOf('.') + 1));
+const family = (path: string): Language | string => languageOf(path) ?? path.slice(path.lastIndexOf('.') + 1);
 const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]*$/, '');
-const isIndex = (path: string): boolean => /^(?:index|mod|__init__)$/.test(stemOf(path));
+const isIndex = (path: string): boolean => INDEX_NAMES.includes(stemOf(path));
 const layoutFree = (dir: string): string => `/${dir}`.replace(LAYOUT_DIRS, '').slice(1);
 
 /** The directory above a test's `tests` directory. */
@@ -56,7 +45,7 @@ const projectOf = (test: string): string | undefined =>
 
 /** `a.integration.test.ts` is named after `a.integration.ts`, or else after `a.ts`. */
 function namesOf(test: string): string[] {
-  const parts = (testStem(nameOf(test)) ?? stemOf(test)).split('.');
+  const parts = (testStem(test) ?? stemOf(test)).split('.');
   return parts.map((_, n) => parts.slice(0, parts.length - n).join('.'));
 }
 
@@ -66,11 +55,14 @@ export function findTestFiles(repo: Repo, planned: string[], extraPatterns: stri
   // `test/utils.js` is as often the test of `lib/utils.js` as a helper.
   const holdsCases = memoize(
     (path: string) =>
-      !SUPPORT.test(`${dirOf(path)}/a.js`) && /^(?:describe|it|test|suite)\(/m.test(repo.read(path) ?? ''),
+      !SUPPORT.test(`${dirOf(path)}/a.b`) && !!languageOf(path)?.tests.caseStart?.test(repo.read(path) ?? ''),
   );
   const isTest = (path: string): boolean =>
     (MAY_BE_TEST.test(path) &&
-      (!!testStem(nameOf(path)) || (IN_TEST_DIR.test(path) && (!SUPPORT.test(path) || holdsCases(path))))) ||
+      (!!testStem(path) ||
+        (IN_TEST_DIR.test(path) &&
+          !!languageOf(path)?.tests.byDirectory?.test(path) &&
+          (!SUPPORT.test(path) || holdsCases(path))))) ||
     (extraPatterns.length > 0 && configured(path));
   // A directory's index file goes by the directory's name too.
   const sourceNames = (path: string): string[] =>
@@ -80,7 +72,7 @@ export function findTestFiles(repo: Repo, planned: string[], extraPatterns: stri
   );
   const indexes = once(() =>
     groupBy(
-      ['index', 'mod', '__init__'].flatMap((stem) => byStem().get(stem) ?? []),
+      INDEX_NAMES.flatMap((stem) => byStem().get(stem) ?? []),
       (path) => nameOf(dirOf(path)),
     ),
   );
@@ -91,8 +83,7 @@ export function findTestFiles(repo: Repo, planned: string[], extraPatterns: stri
     );
     const homeOf = (path: string): string => (stemOf(path) === name ? dirOf(path) : dirOf(dirOf(path)));
     const beside = candidates.find((path) => homeOf(path) === dirOf(test) || dirOf(path) === dirOf(test));
-    // Go tests sit in their package's directory.
-    if (beside || family(test) === 'go') return beside;
+    if (beside || languageOf(test)?.tests.besideSource) return beside;
     const mirrored = candidates.filter((path) => layoutFree(homeOf(path)) === layoutFree(dirOf(test)));
     const imported = (mirrored.length ? mirrored : candidates).find(imports);
     if (imported || mirrored.length) return imported ?? mirrored[0];

@@ -2,10 +2,11 @@
 
 import { unique } from '../base/collections.ts';
 import { changedBetween, git, readCommitted, records } from '../repo/git.ts';
-import { type Chronicle, type FileHistory, lastContent, sameText } from './history.ts';
+import type { Chronicle } from './history.ts';
 import { bare, comparableLines, hunksBetween, keysOf } from './lines.ts';
 import type { Trace } from './losses.ts';
 import type { Origin } from './origin.ts';
+import { type FileHistory, lastContent, sameText } from './states.ts';
 import type { Writer } from './writers.ts';
 
 export interface MixedCommit {

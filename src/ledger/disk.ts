@@ -5,11 +5,7 @@ import { describeCause, errorCode } from '../base/errors.ts';
 import { LIMITS, megabytes } from '../base/limits.ts';
 import { ancestors } from '../base/paths.ts';
 import { writeAtomically } from '../repo/write.ts';
-
-/** A file's bytes, or a symlink's target; null if there is no such file. */
-export type Content = Buffer | null;
-
-export const sameContent = (a: Content, b: Content): boolean => (a && b ? a.equals(b) : a === b);
+import type { Content } from './states.ts';
 
 /** A file as it is on the disk. */
 export interface DiskFile {

@@ -1,13 +1,15 @@
-import { groupBy } from '../base/collections.ts';
 import type { PathSet } from '../base/globs/glob.ts';
-import { append, readLog, searchLog } from '../repo/log.ts';
+import { append, Log } from '../repo/log.ts';
 import type { Snapshot } from './snapshots.ts';
 
 /** The record of one checkout: its calls, and each version of its files. It knows nothing of plans. */
 export interface Ledger {
   dir: string;
   root: string;
+  log: Log<Entry>;
 }
+
+export const ledgerAt = (dir: string, root: string): Ledger => ({ dir, root, log: new Log(logOf({ dir })) });
 
 /** Stands for a caller that its harness does not identify. */
 export const ANONYMOUS = '';
@@ -65,6 +67,10 @@ export interface Head extends Credit {
 export interface Incident {
   type: 'refused' | 'unjudged';
   agent: string;
+  /** The refusal's kind, rule and paths, and its wording. */
+  kind?: string;
+  rule?: string;
+  paths?: string[];
   what: string;
   at: number;
 }
@@ -89,7 +95,7 @@ export const enter = (ledger: Pick<Ledger, 'dir'>, entries: Entry[]): number => 
 
 export const isVersion = (entry: Entry): entry is Version => entry.type === 'version' || entry.type === 'found';
 
-function standing(entries: Entry[]): Entry[] {
+function standing(entries: readonly Entry[]): Entry[] {
   const counts = new Map<string, number>();
   let stands = true;
   return entries.filter((entry) => {
@@ -100,10 +106,7 @@ function standing(entries: Entry[]): Entry[] {
   });
 }
 
-export const readEntries = (ledger: Pick<Ledger, 'dir'>): Entry[] => standing(readLog(logOf(ledger)));
-
-/** Past so many searches, parsing the whole log is the cheaper. */
-const MOST_SEARCHES = 24;
+export const readEntries = ({ log }: Ledger): Entry[] => standing(log.refresh().all());
 
 export interface Lookup {
   size: number;
@@ -115,17 +118,11 @@ export interface Lookup {
 }
 
 /** The log as it is now, for a hook, which needs little of it. */
-export function lookUp(ledger: Pick<Ledger, 'dir'>): Lookup {
-  const log = searchLog<Entry>(logOf(ledger));
-  let searches = 0;
-  let byPath: Map<string | undefined, Entry[]> | undefined;
+export function lookUp(ledger: Ledger): Lookup {
+  const log = ledger.log.refresh();
   return {
     size: log.size,
-    about(path) {
-      if (++searches > MOST_SEARCHES)
-        byPath ??= groupBy(log.all(), (entry) => ('path' in entry ? entry.path : undefined));
-      return standing(byPath ? (byPath.get(path) ?? []) : log.where('path', path));
-    },
+    about: (path) => standing(log.where('path', path)),
     changedPaths: () => (log.where('type', 'version') as Version[]).map(({ path }) => path),
     lastHead: () => (log.where('type', 'head') as Head[]).at(-1)?.commit,
   };

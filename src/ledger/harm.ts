@@ -2,12 +2,12 @@
 
 import { addTo, once } from '../base/collections.ts';
 import type { Revision } from './blame.ts';
-import { type Content, isLink } from './disk.ts';
+import { isLink } from './disk.ts';
 import type { Removal } from './fates.ts';
-import type { State } from './history.ts';
 import { related, shareIn, wordShare, wordsOf } from './likeness.ts';
 import { fingerprintOf, isBinary, keysOf, linesOf } from './lines.ts';
 import { lineageOf, type Sheet, UNWRITTEN } from './sheet.ts';
+import type { Content, State } from './states.ts';
 import type { Damage } from './verdict.ts';
 
 /** A state, read. */
@@ -33,7 +33,7 @@ export interface Stage {
   shapers: number[];
 }
 
-export interface Harm extends Omit<Removal, 'fate' | 'repair'> {
+export interface LineHarm extends Omit<Removal, 'fate' | 'repair'> {
   damage: Damage;
   /** Unset where the whole file has to go back. */
   repair?: Removal['repair'];
@@ -79,7 +79,7 @@ export function sharesLittle({ frame, sheet }: Stage, next: Frame): boolean {
   return !has.length || !isTiny(sheet) || !(related(had, has) || wordShare(replaced, has) >= 1 / 2);
 }
 
-function toAllWork({ sheet, shapers }: Stage, damage: Damage): Harm[] {
+function toAllWork({ sheet, shapers }: Stage, damage: Damage): LineHarm[] {
   const linesBy = new Map(shapers.map((writer): [number, string[]] => [writer, []]));
   for (const [n, block] of sheet.blocks.entries())
     for (const writer of lineageOf(block)) addTo(linesBy, writer, sheet.lines[n] as string);
@@ -92,7 +92,7 @@ function toAllWork({ sheet, shapers }: Stage, damage: Damage): Harm[] {
   }));
 }
 
-export function harmIn(stage: Stage, next: Frame, revision: Revision): Harm[] {
+export function harmIn(stage: Stage, next: Frame, revision: Revision): LineHarm[] {
   const { frame } = stage;
   if (next.first === frame.first) return [];
   const rewinds = next.first < frame.n;

@@ -1,30 +1,11 @@
 import { addTo, groupBy } from '../base/collections.ts';
 import { below, child } from '../base/paths.ts';
 import { readCommitted } from '../repo/git.ts';
-import { type Content, sameContent } from './disk.ts';
 import { type Entry, isVersion, type Ledger, readEntries, type Version } from './entries.ts';
 import { checkoutHolding, type Origin, readOrigin } from './origin.ts';
 import { snapshotReader } from './snapshots.ts';
-import { OUTSIDE, type Roster, rosterOf, type Writer } from './writers.ts';
-
-/** A file's content at some time, and whose doing that was. */
-export interface State extends Pick<Version, 'mode' | 'unkept' | 'owners'> {
-  /** Null too if it was not kept. */
-  content(): Content;
-  writer: Writer;
-  /** Its place in the log; -1 for what was there before the ledger. */
-  position: number;
-  at?: number;
-}
-
-export interface FileHistory {
-  path: string;
-  /** From the file as it was found to the present. */
-  states: State[];
-  /** The file at HEAD, if it was found with uncommitted changes. */
-  committed?: State;
-  reads: { by: string; position: number }[];
-}
+import { type Content, type FileHistory, type State, sameText, stateOf } from './states.ts';
+import { OUTSIDE, type Roster, rosterOf } from './writers.ts';
 
 /** All that a ledger holds, read once. */
 export interface Chronicle {
@@ -35,17 +16,6 @@ export interface Chronicle {
   /** Of every file that has changed. */
   histories: FileHistory[];
 }
-
-export const stateOf = (content: Content, writer = OUTSIDE): State => ({
-  content: () => content,
-  writer,
-  position: -1,
-});
-
-/** Git stores a file with other line ends than it checks out. */
-export const sameText = (a: Content, b: Content): boolean =>
-  sameContent(a, b) ||
-  a?.toString('latin1').replaceAll('\r\n', '\n') === b?.toString('latin1').replaceAll('\r\n', '\n');
 
 function committedAtStart({ root }: Ledger, origin: Origin, paths: string[]): Map<string, Content> {
   const contents = new Map<string, Content>();
@@ -97,12 +67,3 @@ export function readChronicle(ledger: Ledger): Chronicle {
   });
   return { ledger, origin, entries, roster, histories };
 }
-
-export const exists = (state: State | undefined): boolean => !!state && (!!state.unkept || !!state.content());
-export const firstContent = ({ states }: FileHistory): Content => states[0]?.content() ?? null;
-export const lastContent = ({ states }: FileHistory): Content => states.at(-1)?.content() ?? null;
-
-/** Content that was not kept cannot be shown to be the same. */
-export const differ = (a: State | undefined, b: State | undefined): boolean =>
-  !!(a?.unkept || b?.unkept) || !sameContent(a?.content() ?? null, b?.content() ?? null);
-export const hasChanged = ({ states }: FileHistory): boolean => differ(states[0], states.at(-1));

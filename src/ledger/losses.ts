@@ -4,10 +4,10 @@ import { type Revision, revise } from './blame.ts';
 import { isExecutable } from './disk.ts';
 import { Docket, type Pending as Entry } from './docket.ts';
 import type { Removal } from './fates.ts';
-import { type Frame, framesOf, type Harm, harmIn, isTiny, type Stage, sharesLittle } from './harm.ts';
-import type { FileHistory, State } from './history.ts';
+import { type Frame, framesOf, harmIn, isTiny, type LineHarm, type Stage, sharesLittle } from './harm.ts';
 import { hasWords, keysOf } from './lines.ts';
 import { type Graveyard, UNWRITTEN } from './sheet.ts';
+import type { FileHistory, State } from './states.ts';
 import { type Damage, erasingWriter, type Roles, type Verdict, verdictOn } from './verdict.ts';
 import type { Roster, Writer } from './writers.ts';
 
@@ -90,7 +90,7 @@ class Tracer {
   }
 
   /** `erasure` is the step that answers for the harm, which shows in `next`. */
-  private judge(harms: Harm[], { frame, sheet }: Stage, erasure: Frame, next: Frame): Pending[] {
+  private judge(harms: LineHarm[], { frame, sheet }: Stage, erasure: Frame, next: Frame): Pending[] {
     const { history, isNew, setting } = this;
     const wholesale = next.first < next.n || erasure !== next || harms.some(({ repair }) => !repair);
     // One reverted block shows that the whole write was made from an earlier state.
@@ -132,7 +132,7 @@ class Tracer {
     if (!frame.state.mode || !next.state.mode || executable === isExecutable(next.state.mode)) return [];
     const writers = this.modeWriter === undefined ? [] : [this.modeWriter];
     this.modeWriter = writers.length ? undefined : next.n;
-    const harm: Harm = { writers, damage: 'reverted', lines: [], returned: [], vanished: false, repair: NO_REPAIR };
+    const harm: LineHarm = { writers, damage: 'reverted', lines: [], returned: [], vanished: false, repair: NO_REPAIR };
     return this.judge([harm], this.stage, next, { ...next, first: 0 }).map((one) => ({
       ...one,
       content: undefined,

@@ -2,10 +2,11 @@
 
 import { addTo, groupBy, once } from '../base/collections.ts';
 import { isLeftover } from '../base/paths.ts';
-import { type Chronicle, exists, type FileHistory, type State } from './history.ts';
+import type { Chronicle } from './history.ts';
 import { wordShare } from './likeness.ts';
 import { comparableLines, keysOf, linesOf } from './lines.ts';
 import type { Setting } from './losses.ts';
+import { exists, type FileHistory, type State } from './states.ts';
 import type { Roles } from './verdict.ts';
 
 /** A move may change an import or a name, so one line in so many need not arrive. */

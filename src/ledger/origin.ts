@@ -4,8 +4,8 @@ import { ToolError } from '../base/errors.ts';
 import { ancestors, below, child, isWithin } from '../base/paths.ts';
 import { checkedOut, ignoredAmong, statusOf } from '../repo/git.ts';
 import { PRIVATE_FILE, writeAtomically } from '../repo/write.ts';
-import type { Content } from './disk.ts';
 import type { Ledger } from './entries.ts';
+import type { Content } from './states.ts';
 
 /** The checkout as it was when its ledger began. */
 export interface Origin {

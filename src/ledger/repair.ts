@@ -1,10 +1,10 @@
 // Puts lost work back into a file that has moved on since.
 
 import { groupBy, joined, uniqueBy } from '../base/collections.ts';
-import { type Content, isExecutable, isLink, sameContent } from './disk.ts';
-import type { State } from './history.ts';
+import { isExecutable, isLink } from './disk.ts';
 import { type Hunk, hunksBetween, isBinary, linesOf, oneByOne, overlap } from './lines.ts';
 import type { Loss } from './losses.ts';
+import { type Content, type State, sameContent } from './states.ts';
 
 export interface Repaired {
   content: Content;

@@ -2,8 +2,9 @@
 
 import { memoize, once, unique } from '../base/collections.ts';
 import { readCommitted, stashesSince, tryGit } from '../repo/git.ts';
-import { type Chronicle, sameText } from './history.ts';
+import type { Chronicle } from './history.ts';
 import type { Loss } from './losses.ts';
+import { sameText } from './states.ts';
 
 /** Returns whether a stash that was made since the ledger began holds a file as it was before a loss. */
 export function stashesOf({ ledger, origin }: Chronicle): (loss: Loss) => boolean {

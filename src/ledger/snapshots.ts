@@ -4,7 +4,7 @@
 import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { ToolError } from '../base/errors.ts';
 import { PRIVATE_FILE } from '../repo/write.ts';
-import type { Content } from './disk.ts';
+import type { Content } from './states.ts';
 
 export type Extent = [pack: string, offset: number, length: number, crc: number];
 

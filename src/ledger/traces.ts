@@ -1,9 +1,10 @@
 import { memoize } from '../base/collections.ts';
 import { isLeftover } from '../base/paths.ts';
-import type { Chronicle, FileHistory } from './history.ts';
+import type { Chronicle } from './history.ts';
 import { type Loss, type Trace, trace } from './losses.ts';
 import { movesIn } from './moves.ts';
 import { branchesOf, stashesOf } from './shelved.ts';
+import type { FileHistory } from './states.ts';
 import type { Roles } from './verdict.ts';
 import { OUTSIDER } from './writers.ts';
 

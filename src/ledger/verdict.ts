@@ -4,7 +4,7 @@ import type { Severity } from '../base/finding.ts';
 import { isLeftover } from '../base/paths.ts';
 import { ANONYMOUS } from './entries.ts';
 import type { Fate } from './fates.ts';
-import type { FileHistory, State } from './history.ts';
+import type { FileHistory, State } from './states.ts';
 import { OUTSIDER, type Roster, type Writer } from './writers.ts';
 
 export type Damage = Fate | 'deleted' | 'overwritten';

@@ -1,6 +1,7 @@
-import { type Content, type DiskFile, obstaclesIn, readDiskFile, sameContent, stampOf } from './disk.ts';
+import { type DiskFile, obstaclesIn, readDiskFile, stampOf } from './disk.ts';
 import { type Credit, isVersion, type Ledger, type Lookup, type Version } from './entries.ts';
 import { packWriter, snapshotReader } from './snapshots.ts';
+import { type Content, sameContent } from './states.ts';
 
 /** A file that differs from its last version. */
 export interface Sighting {

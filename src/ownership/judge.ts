@@ -1,153 +1,57 @@
-import { anyHolds, holds, isFileGlob, type PathSet } from '../base/globs/glob.ts';
+import { unique } from '../base/collections.ts';
+import { anyHolds, holds, isFileGlob } from '../base/globs/glob.ts';
 import { commonPath } from '../base/globs/intersect.ts';
 import { child, isAbsolute, isWithin } from '../base/paths.ts';
-import { code, shellWord } from '../base/quote.ts';
-import { clip, list } from '../base/words.ts';
-import type { RepoView } from '../repo/repo.ts';
 import type { Effect, EffectOf } from '../shell/effects.ts';
 import { engulfs, filesReached, plainlyWithin, type Reached, reachedBy, sampleOf } from '../shell/targets.ts';
-
-/** In the order in which they take precedence. */
-const RULES = [
-  'tree-wide-command',
-  'repo-wide-command',
-  'host-wide-command',
-  'command-outside-claim',
-  'deploy-during-run',
-  'stashing-commit-hook',
-] as const;
-export type CommandRule = (typeof RULES)[number];
-
-/** Who runs a command, and beside whom. */
-export interface Scope {
-  /** The tree that the agent works in. */
-  view: RepoView;
-  claims: readonly PathSet[];
-  /** The claims of the writers that run beside it. */
-  siblings: readonly PathSet[];
-  worktree: boolean;
-  /** Nobody else works in its tree meanwhile. */
-  alone: boolean;
-  /** Directories that hold the clone's other checkouts. */
-  otherCheckouts: readonly string[];
-  /** It has a database to itself. */
-  ownDatabase?: boolean;
-  /** The tool, if any, that hides uncommitted work while a commit's hooks run. */
-  stashingHook(): string | undefined;
-  /** The files to name in a replacement. Default: its claims. */
-  examples?: readonly PathSet[];
-  /** Refusals that do not count. */
-  allows?(refusal: Refusal): boolean;
-}
-
-export interface Refusal {
-  rule: CommandRule;
-  /** The offending simple command. */
-  command: string;
-  /** The harm, as a phrase that follows the command. */
-  why: string;
-  instead: string;
-  paths: string[];
-  /** It reaches into another checkout of the clone. */
-  otherCheckout?: boolean;
-}
+import { adviceFrom, READ_BASELINE } from './advice.ts';
+import type { Scope } from './scope.ts';
+import { COMMAND_RULES, type CommandRule, type Harm, type Violation } from './violation.ts';
 
 /** Ignored, yet every agent in the tree depends on them. */
 const SHARED_ENVIRONMENT = /^(?:.*\/)?(?:node_modules(?!\/\.(?:cache|vite))|\.?venv|\.env)(?:\/|$)/;
-/** Ends the reason for a write that is not the agent's to make. A run words it by who the caller is. */
-export const OUTSIDE_CLAIM = ', outside the agent’s claim';
-
-const REPORT_IT = 'Leave it, and report what is needed to the dispatcher.';
-const READ_BASELINE =
-  'Read earlier content with `git show HEAD:{file}`; undo only your own edits, with `git restore -- {files}`.';
-const DEFAULT_WHY = {
-  tree: 'changes the whole tree, index or HEAD under the other agents',
-  discard: 'discards every uncommitted change in the tree',
-  install: 'replaces the dependencies that the other agents are running on',
-  repo: 'changes what every worktree of the clone shares',
-  host: 'reaches the other agents’ processes or containers',
-  database: 'wipes a database that the other agents may be using',
-  deploy: 'ships the working tree while other agents are writing to it',
-};
-const DEFAULT_INSTEAD = {
-  tree: 'Leave it to the dispatcher, or give this agent `isolation: worktree`.',
-  discard: READ_BASELINE,
-  install: 'Install before the others start, in an agent that they all come `after`, or use `isolation: worktree`.',
-  repo: 'Leave it to the dispatcher, before or after the run.',
-  host: 'Stop only what you started, by its id: `kill "$pid"`.',
-  database: 'Give this agent a database of its own and name it in `uses`, or leave the reset to the dispatcher.',
-  deploy: 'Deploy after every agent has finished, from a clean checkout of a named commit.',
-};
-
-const LEAVE_COMMITS = 'Leave commits to the dispatcher, or give this agent `isolation: worktree`.';
-
 const hookInTheWay = (scope: Scope): string | undefined =>
   scope.worktree || scope.alone ? undefined : scope.stashingHook();
 
-const MOST_EXAMPLES = 3;
-
-/** Fills in the agent's own files; with none to name, drops the advice that needs them. */
-function advise(template: string, scope: Scope, only?: string[]): string {
-  if (template.includes('`git commit') && hookInTheWay(scope)) return LEAVE_COMMITS;
-  if (!template.includes('{file'))
-    return scope.worktree ? template.replace(/,? or [^,.]*`isolation: worktree`/, '') : template;
-  const own = (scope.examples ?? scope.claims)
-    .slice(0, 20)
-    .flatMap((set) => filesReached({ sets: [set] }, scope.view))
-    .filter((file) => !only || only.some((extension) => file.endsWith(`.${extension}`)))
-    .slice(0, MOST_EXAMPLES + 1)
-    .map((file) => shellWord(file.startsWith('-') ? `./${file}` : file));
-  const rest = own.length > MOST_EXAMPLES && template.includes('{files}') ? ' Name your other files likewise.' : '';
-  if (own.length)
-    return (
-      template
-        .replaceAll('{files}', () => own.slice(0, MOST_EXAMPLES).join(' '))
-        .replaceAll('{file}', () => own[0] as string) + rest
-    );
-  const general = template
-    .replaceAll('{file}', () =>
-      scope.view.kind('README.md') ? 'README.md' : shellWord(scope.view.filesUnder('')[0] ?? 'README.md'),
-    )
-    .split(/(?<=[.;]) /)
-    .filter((part) => !part.includes('{files}'));
-  return general.join(' ').replace(/;$/, '.') || REPORT_IT;
+/** `instead` is the advice to give, if the effect's own is not. */
+function violation(
+  rule: CommandRule,
+  harm: Harm,
+  effect: Effect,
+  scope: Scope,
+  paths: string[] = [],
+  instead = effect.instead,
+): Violation {
+  const only = effect.kind === 'write' ? effect.target?.only : undefined;
+  const advice = effect.insteadCommits && hookInTheWay(scope) ? 'no-commits' : adviceFrom(instead, scope, only);
+  return { ...harm, rule, command: effect.command, paths, advice, inWorktree: scope.worktree };
 }
 
-function refusal(rule: CommandRule, effect: Effect, why: string, instead: string, paths: string[] = []): Refusal {
-  return { rule, command: effect.command, why, instead, paths };
-}
-
-function judgeReach(effect: EffectOf<'reach'>, scope: Scope): Refusal | undefined {
-  const { reach } = effect;
+function judgeReach(effect: EffectOf<'reach'>, scope: Scope): Violation | undefined {
+  const { reach, why } = effect;
+  const where = (): string => scope.view.real(effect.cwd ?? '');
   if (reach === 'commit') {
-    const hook = isAbsolute(scope.view.real(effect.cwd ?? '')) ? undefined : hookInTheWay(scope);
-    const why = `starts ${hook}, and that hides or resets the other agents’ uncommitted work`;
-    return hook ? refusal('stashing-commit-hook', effect, why, LEAVE_COMMITS) : undefined;
+    const tool = isAbsolute(where()) ? undefined : hookInTheWay(scope);
+    return tool ? violation('stashing-commit-hook', { kind: 'stashing-hook', tool }, effect, scope) : undefined;
   }
-  const refuse = (rule: CommandRule, why = effect.why ?? DEFAULT_WHY[reach]): Refusal =>
-    refusal(rule, effect, why, advise(effect.instead ?? DEFAULT_INSTEAD[reach], scope));
+  const refuse = (rule: CommandRule, harm: Harm = { kind: 'reach', reach, why }): Violation =>
+    violation(rule, harm, effect, scope, [], effect.instead ?? (reach === 'discard' ? READ_BASELINE : undefined));
   if (reach === 'host') return refuse('host-wide-command');
   if (reach === 'database')
     return scope.ownDatabase || !scope.siblings.length ? undefined : refuse('host-wide-command');
-
-  const where = scope.view.real(effect.cwd ?? '');
-  if (isAbsolute(where)) {
-    // Some other clone is the agent's own business.
-    if (!scope.otherCheckouts.some((dir) => isWithin(dir, where))) return undefined;
-    if (reach === 'repo') return refuse('repo-wide-command');
-    return { ...refuse('repo-wide-command', 'runs in a checkout that is not this agent’s'), otherCheckout: true };
-  }
+  const dir = where();
+  // Some other clone is the agent's own business.
+  if (isAbsolute(dir) && !scope.otherCheckouts.some((checkout) => isWithin(checkout, dir))) return undefined;
   if (reach === 'repo') return refuse('repo-wide-command');
+  if (isAbsolute(dir))
+    return refuse('repo-wide-command', { kind: 'other-checkout', does: 'runs', home: scope.view.root });
   if (reach === 'deploy')
     return scope.siblings.length
-      ? refuse(
-          'deploy-during-run',
-          scope.worktree ? 'ships one agent’s branch while others are still at work' : undefined,
-        )
+      ? refuse('deploy-during-run', scope.worktree ? { kind: 'deploys-branch' } : undefined)
       : undefined;
   if (scope.worktree) {
     const linked = reach === 'install' && isAbsolute(scope.view.real('node_modules'));
-    return linked ? refuse('repo-wide-command', 'installs through a link into another tree’s node_modules') : undefined;
+    return linked ? refuse('repo-wide-command', { kind: 'linked-dependencies' }) : undefined;
   }
   return scope.alone && reach !== 'discard' ? undefined : refuse('tree-wide-command');
 }
@@ -179,75 +83,47 @@ function trespass(reached: Reached, { action }: EffectOf<'write'>, scope: Scope)
     .slice(0, 1);
 }
 
-function judgeWrite(effect: EffectOf<'write'>, scope: Scope): Refusal | undefined {
+function judgeWrite(effect: EffectOf<'write'>, scope: Scope): Violation | undefined {
   const { action, target } = effect;
   const onlyGit = action === 'restore' || action === 'stage';
   const free = (onlyGit && scope.worktree) || (action === 'stage' && scope.alone);
-  const outside = (why: string, paths: string[], instead = REPORT_IT): Refusal =>
-    refusal('command-outside-claim', effect, why, advise(instead, scope, target?.only), paths);
-  if (!target) {
-    const why = 'writes to a path that cannot be worked out before it runs';
+  if (!target)
     return free || action === 'append'
       ? undefined
-      : outside(why, [], 'Spell the path out, or set the variable in the same command.');
-  }
+      : violation('command-outside-claim', { kind: 'unknown-path' }, effect, scope, [], []);
   const reached = reachedBy(target, scope.view);
   if (reached.outside) {
     const checkouts = [scope.view.root, ...scope.otherCheckouts];
     const hit = checkouts.some((dir) => isWithin(dir, reached.base) || (action !== 'append' && engulfs(reached, dir)));
-    if (!hit) return undefined;
-    const instead = `Work only inside ${code(scope.view.root)}.`;
-    return {
-      ...outside('writes into a checkout that is not this agent’s', [reached.base], instead),
-      otherCheckout: true,
-    };
+    const harm = { kind: 'other-checkout', does: 'writes', home: scope.view.root } as const;
+    return hit ? violation('command-outside-claim', harm, effect, scope, [reached.base], []) : undefined;
   }
-  if (/(?:^|\/)\.git(?:\/|$)/.test(reached.base)) {
-    return refusal(
-      'repo-wide-command',
-      effect,
-      'writes into git’s own directory',
-      'If git reports a lock, wait and try again. Otherwise report it to the dispatcher.',
-      [reached.base],
-    );
-  }
+  if (/(?:^|\/)\.git(?:\/|$)/.test(reached.base))
+    return violation('repo-wide-command', { kind: 'git-directory' }, effect, scope, [reached.base], []);
   if (free || (target.changedOnly && scope.worktree)) return undefined;
   if (onlyGit && reached.sets.some(({ glob, except }) => !glob.base && glob.rest === '**' && !except.length)) {
-    const [why, instead] =
-      action === 'restore'
-        ? [DEFAULT_WHY.discard, READ_BASELINE]
-        : ['takes in every agent’s changes', effect.instead ?? REPORT_IT];
-    return refusal('tree-wide-command', effect, why, advise(instead, scope));
+    return action === 'restore'
+      ? violation('tree-wide-command', { kind: 'reach', reach: 'discard' }, effect, scope, [], READ_BASELINE)
+      : violation('tree-wide-command', { kind: 'stages-everything' }, effect, scope);
   }
   const paths = plainlyWithin(reached, scope.claims) ? [] : trespass(reached, effect, scope);
-  if (!paths.length) return undefined;
-  const verb = {
-    edit: 'rewrites',
-    overwrite: 'writes',
-    append: 'writes',
-    delete: 'removes',
-    restore: 'discards the changes in',
-    stage: 'stages',
-  }[action];
-  const why = `${verb} ${list(paths.map((path) => code(clip(path, 120))))}${OUTSIDE_CLAIM}`;
-  const scratch =
-    action === 'overwrite' || action === 'append'
-      ? 'Put scratch output outside the repository, under /tmp. If the task needs this file, it must be claimed.'
-      : undefined;
-  return outside(why, paths, effect.instead ?? scratch);
+  return paths.length
+    ? violation('command-outside-claim', { kind: 'outside-claim', action }, effect, scope, paths)
+    : undefined;
 }
 
-/** The one reason to refuse a command line, if it has any. Lint and guard both ask here. */
-export function judge(effects: readonly Effect[], scope: Scope): Refusal | undefined {
+/** The one reason to refuse a command line, if it has any. `check` and the guard both ask here. */
+export function judge(effects: readonly Effect[], scope: Scope): Violation | undefined {
   const all = effects.flatMap((effect) => {
     if (effect.kind === 'reach') return judgeReach(effect, scope) ?? [];
     return effect.kind === 'write' ? (judgeWrite(effect, scope) ?? []) : [];
   });
-  const refusals = all.filter((one) => !scope.allows?.(one));
-  const [first] = refusals.toSorted((a, b) => RULES.indexOf(a.rule) - RULES.indexOf(b.rule));
-  if (!first) return undefined;
-  return {
-    ...first,
-    paths: [...new Set(refusals.filter(({ rule }) => rule === first.rule).flatMap(({ paths }) => paths))],
-  };
+  const violations = all.filter((one) => !scope.allows?.(one));
+  const [first] = violations.toSorted((a, b) => COMMAND_RULES.indexOf(a.rule) - COMMAND_RULES.indexOf(b.rule));
+  return (
+    first && {
+      ...first,
+      paths: unique(violations.filter(({ rule }) => rule === first.rule).flatMap(({ paths }) => paths)),
+    }
+  );
 }

@@ -1,11 +1,11 @@
-import { groupBy } from '../base/collections.ts';
+import { groupBy, unique } from '../base/collections.ts';
 import { fold } from '../base/paths.ts';
-import type { Text } from '../base/source.ts';
+import type { Owner } from './owner.ts';
 
 type Indexed = { index: number };
 
 /** Which agents finish before which. Agents are given by their position in the manifest. */
-export interface Order<Name = Text> {
+export interface Order {
   before(a: Indexed, b: Indexed): boolean;
   /** Anyone past the last agent, as the dispatcher is, runs beside all. */
   concurrent(a: Indexed, b: Indexed): boolean;
@@ -14,30 +14,30 @@ export interface Order<Name = Text> {
   /** Each agent at the earliest step at which it can start. */
   waves: number[][];
   waveOf: number[];
-  unknown: { agent: number; name: Name }[];
+  /** The names in `after` that no agent of the same plan has. */
+  unknown: { agent: number; name: string }[];
   /** Each waits for the next, and the last for the first. */
   cycles: number[][];
 }
 
-export function orderAgents<Name extends { value: string }>(
-  agents: readonly { id: Name; after: Name[]; wave?: { value: number } }[],
-): Order<Name> {
+export function orderAgents(agents: readonly Pick<Owner, 'id' | 'plan' | 'after' | 'wave'>[]): Order {
   const total = agents.length;
-  const indexOf = new Map(agents.map((agent, index) => [fold(agent.id.value), index]));
-  const unknown = agents.flatMap(({ after }, agent) =>
-    after.filter((name) => !indexOf.has(fold(name.value))).map((name) => ({ agent, name })),
+  const indexes = new Map(agents.map(({ plan, id }, index) => [`${plan}\0${fold(id)}`, index]));
+  const indexOf = (plan: string, name: string): number | undefined => indexes.get(`${plan}\0${fold(name)}`);
+  const unknown = agents.flatMap(({ plan, after }, agent) =>
+    after.filter((name) => indexOf(plan, name) === undefined).map((name) => ({ agent, name })),
   );
-  const after = agents.map((agent) => [...new Set(agent.after.flatMap((name) => indexOf.get(fold(name.value)) ?? []))]);
+  const after = agents.map(({ plan, after: names }) => unique(names.flatMap((name) => indexOf(plan, name) ?? [])));
 
   // One extra node stands for the end of each numbered wave, which keeps the edges linear in the agents.
   const waitsFor = after.map((list) => [...list]);
-  const numbered = groupBy(
-    [...agents.keys()].filter((index) => agents[index]?.wave),
-    (index) => agents[index]?.wave?.value ?? 0,
-  );
-  for (const [n, [, members]] of [...numbered].sort(([a], [b]) => a - b).entries()) {
-    if (n) for (const member of members) waitsFor[member]?.push(waitsFor.length - 1);
-    waitsFor.push(members);
+  const inWaves = [...agents.keys()].filter((index) => agents[index]?.wave !== undefined);
+  for (const ofOnePlan of groupBy(inWaves, (index) => agents[index]?.plan).values()) {
+    const numbered = groupBy(ofOnePlan, (index) => agents[index]?.wave ?? 0);
+    for (const [n, [, members]] of [...numbered].sort(([a], [b]) => a - b).entries()) {
+      if (n) for (const member of members) waitsFor[member]?.push(waitsFor.length - 1);
+      waitsFor.push(members);
+    }
   }
 
   const words = (total >> 5) + 1;

@@ -1,35 +1,58 @@
-import { addTo, unique, uniqueBy } from '../base/collections.ts';
+import { addTo, groupBy, unique, uniqueBy } from '../base/collections.ts';
 import { holds } from '../base/globs/glob.ts';
-import { child, dirOf, nameOf } from '../base/paths.ts';
-import type { Graph } from '../languages/javascript/graph.ts';
+import type { Place } from '../base/source.ts';
+import type { Imports } from '../languages/language.ts';
+import { languageOf } from '../languages/registry.ts';
 import type { TestFiles } from '../languages/test-files.ts';
-import {
-  type Claim,
-  type Cover,
-  type CoveredTest,
-  filesOf,
-  isSweep,
-  type Plan,
-  type PlannedAgent,
-} from '../plan/plan.ts';
 import type { Repo } from '../repo/repo.ts';
-import type { ClaimReader } from './claims/reader.ts';
+import { claimOnFile } from './claims/reader.ts';
+import type { TestConflict } from './conflicts/conflict.ts';
+import { type Claim, type Claimant, filesOf, isSweep } from './owner.ts';
+import type { Ownership } from './ownership.ts';
 
-type Draft = Pick<Plan, 'agents' | 'dispatcher' | 'afterwards' | 'byId' | 'order'>;
+export interface Cover {
+  agent: Claimant;
+  source: string;
+  claim: Claim;
+  /** The import; undefined if the test is only named after the source. */
+  at?: Place;
+}
+
+/** A test that covers claimed files. */
+export interface CoveredTest {
+  path: string;
+  /** One for each agent. */
+  covers: Cover[];
+  /** The covers whose agents run beside another's. */
+  rivals: Cover[];
+  assigned: boolean;
+  namesake?: string;
+  owners: Claimant[];
+}
 
 /** A sweep's change is mechanical, so it needs no say in the tests. A guess from its wording earns no such exemption. */
 export const bringsTests = (claim: Claim): boolean =>
   claim.verdict.op !== 'read-only' && claim.via !== 'implied' && !(isSweep(claim) && claim.verdict.basis !== 'wording');
 
 /** The tests that cover claimed files, each with those who may edit it. */
-export function findCoveredTests(plan: Draft, testFiles: TestFiles, graph: Graph, repo: Repo): CoveredTest[] {
-  const agentOf = (claim: Claim): PlannedAgent => plan.byId.get(claim.holder) ?? plan.dispatcher;
-  const claims = plan.agents.flatMap((agent) => agent.writes);
+export function findCoveredTests(
+  ownership: Ownership<Claimant>,
+  testFiles: TestFiles,
+  imports: Imports,
+  repo: Repo,
+): CoveredTest[] {
+  const agentOf = (claim: Claim): Claimant => ownership.owner(claim.holder);
+  const all = ownership.agents.flatMap((agent) => agent.writes);
+  const claims = all.filter(({ via }) => via !== 'cover');
+  const handedOut = groupBy(
+    all.filter(({ via }) => via === 'cover'),
+    ({ glob }) => glob.base,
+  );
   const sources = new Map<string, Claim[]>();
   const assignments = new Map<string, Claim[]>();
-  for (const claim of [...claims, ...plan.dispatcher.writes, ...plan.afterwards]) {
+  for (const claim of [...claims, ...ownership.dispatcher.writes, ...ownership.afterwards]) {
     const assigns = claim.via === 'tests' || !isSweep(claim);
-    const covered = bringsTests(claim) && agentOf(claim) !== plan.dispatcher;
+    const covered = bringsTests(claim) && agentOf(claim) !== ownership.dispatcher;
     for (const file of assigns || covered ? filesOf(claim) : []) {
       if (!testFiles.isTest(file)) {
         if (covered) addTo(sources, file, claim);
@@ -39,15 +62,15 @@ export function findCoveredTests(plan: Draft, testFiles: TestFiles, graph: Graph
   const patterns = claims.filter((claim) => claim.glob.rest && bringsTests(claim));
   const claimsOn = (file: string): Claim[] =>
     sources.get(file) ?? (repo.kind(file) ? [] : patterns.filter((claim) => holds(claim, file)));
-  const focus = graph.focusOn((file) => claimsOn(file).length > 0);
+  const linksFrom = imports.linksTo((file) => claimsOn(file).length > 0);
   const namedLikeSource = testFiles.namedLike(sources.keys());
 
   return testFiles.all.flatMap((path): CoveredTest[] => {
-    const links = focus.linksFrom(path).filter((link) => !link.typeOnly);
+    const links = linksFrom(path).filter((link) => !link.typeOnly);
     if (!links.length && !namedLikeSource(path)) return [];
     const namesake = testFiles.namesake(
       path,
-      (source) => links.some(({ target }) => target === source) || graph.mentions(path).includes(source),
+      (source) => links.some(({ target }) => target === source) || imports.mentions(path).includes(source),
     );
     const coversOf = (source: string, at?: Cover['at']): Cover[] =>
       claimsOn(source).map((claim) => ({ agent: agentOf(claim), source, claim, at }));
@@ -60,10 +83,19 @@ export function findCoveredTests(plan: Draft, testFiles: TestFiles, graph: Graph
     if (!covers.length) return [];
 
     const hasRival = (cover: Cover, among: Cover[]): boolean =>
-      among.some(({ agent }) => plan.order.concurrent(cover.agent, agent));
+      among.some(({ agent }) => ownership.concurrent(cover.agent, agent));
     const assignees = assignments.get(path)?.map(agentOf);
     const candidates = namesake ? byName : covers;
-    const owners = assignees ?? candidates.filter((cover) => !hasRival(cover, candidates)).map(({ agent }) => agent);
+    // A test that an agent has been given stays with it.
+    const holders = handedOut.get(path)?.map(agentOf) ?? [];
+    const isFree = (agent: Claimant): boolean => !holders.some((holder) => ownership.concurrent(agent, holder));
+    const owners = assignees ?? [
+      ...holders,
+      ...candidates
+        .filter((cover) => !hasRival(cover, candidates))
+        .map(({ agent }) => agent)
+        .filter(isFree),
+    ];
     return [
       {
         path,
@@ -77,14 +109,33 @@ export function findCoveredTests(plan: Draft, testFiles: TestFiles, graph: Graph
   });
 }
 
-/** Adds each test to its owners' claims, with its snapshot file. */
-export function handOutTests(tests: CoveredTest[], reader: ClaimReader, repo: Repo): void {
-  for (const { path, covers, owners, assigned } of tests) {
-    const snapshot = child(dirOf(path), `__snapshots__/${nameOf(path)}.snap`);
-    for (const { agent, claim, source } of assigned ? [] : covers.filter((cover) => owners.includes(cover.agent))) {
-      const origin = { ...claim, via: 'cover' as const, text: source };
-      for (const file of repo.kind(snapshot) ? [path, snapshot] : [path])
-        agent.writes.push(reader.onFile(file, origin));
-    }
-  }
+/** The claims that give each test, and the files that go with it, to those of its owners who lack it. */
+export function testClaims(tests: CoveredTest[], repo: Repo): Claim[] {
+  return tests.flatMap(({ path, covers, owners, assigned }) => {
+    const files = [
+      path,
+      ...(languageOf(path)
+        ?.tests.companions?.(path)
+        .filter((file) => repo.kind(file)) ?? []),
+    ];
+    const lacks = ({ writes }: Claimant): boolean =>
+      !writes.some(({ via, glob }) => via === 'cover' && glob.base === path);
+    return (assigned ? [] : covers.filter(({ agent }) => owners.includes(agent) && lacks(agent))).flatMap(
+      ({ claim, source }) => files.map((file) => claimOnFile(file, { ...claim, via: 'cover', text: source }, repo)),
+    );
+  });
+}
+
+export function findTestConflicts(tests: CoveredTest[]): TestConflict[] {
+  // Agents that claim the very same source have an overlap instead.
+  const contested = tests.filter(
+    ({ rivals, assigned }) => !assigned && new Set(rivals.map(({ source }) => source)).size > 1,
+  );
+  const causes = groupBy(contested, (test) => `${!test.namesake} ${test.rivals.map(({ agent }) => agent.index)}`);
+  return [...causes.values()].map((group) => ({
+    kind: 'test',
+    agents: (group[0] as CoveredTest).rivals.map(({ agent }) => agent),
+    claims: unique(group.flatMap(({ rivals }) => rivals.map(({ claim }) => claim))),
+    tests: group,
+  }));
 }

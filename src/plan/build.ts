@@ -1,94 +1,117 @@
-import { sortedUnique, unique } from '../base/collections.ts';
+import { sortedUnique, unique, uniqueBy } from '../base/collections.ts';
 import { type Config, DEFAULT_CONFIG } from '../base/config.ts';
-import { DISPATCHER, emptyAgent, type Manifest } from '../formats/manifest.ts';
+import { type Agent, DISPATCHER, emptyAgent, type Manifest } from '../formats/manifest.ts';
 import { localise } from '../formats/prose/localise.ts';
-import { findTestFiles } from '../languages/test-files.ts';
-import { TooManyPatterns } from '../ownership/claims/contests.ts';
+import type { TestFiles } from '../languages/test-files.ts';
 import { createClaimReader } from '../ownership/claims/reader.ts';
-import { findOverlaps } from '../ownership/conflicts/overlaps.ts';
 import { orderAgents } from '../ownership/order.ts';
-import { bringsTests } from '../ownership/tests.ts';
+import { type Claim, type Claimant, filesOf } from '../ownership/owner.ts';
+import { Ownership } from '../ownership/ownership.ts';
+import { settle, testFilesFor } from '../ownership/settle.ts';
 import type { Repo } from '../repo/repo.ts';
-import { filesOf, type Plan } from './plan.ts';
+import type { CommandReader } from './command-reader.ts';
+import type { Company, Plan, PlannedAgent } from './plan.ts';
 import { planAgent } from './plan-agent.ts';
 import { findPlanFiles } from './plan-files.ts';
+import { claimSymbols } from './symbols.ts';
 
-/** Works out who writes and reads what, and beside whom. It changes nothing, and runs none of the manifest's commands. */
-export async function buildPlan(written: Manifest, repo: Repo, config: Config = DEFAULT_CONFIG): Promise<Plan> {
-  const manifest = written.origin === 'own' ? written : localise(written, repo);
+const NOBODY: Company = { agents: [], dispatcher: [], afterwards: [] };
+
+/** Most plans have no command, and need no shell parser. */
+async function commandReaderFor(
+  { agents, context = '' }: Manifest,
+  repo: Repo,
+  config: Config,
+): Promise<CommandReader | undefined> {
+  const hasCode = (text: string): boolean => /`|~~~/.test(text);
+  const hasCommands = ({ run, tasks }: Agent): boolean =>
+    run.length > 0 || tasks.some((task) => task.run.length || hasCode(task.text.value));
+  return hasCode(context) || agents.some(hasCommands)
+    ? (await import('./command-reader.ts')).createCommandReader(repo, config)
+    : undefined;
+}
+
+function listFiles(agent: PlannedAgent, { isTest }: TestFiles): void {
+  const isForTests = ({ via }: Claim): boolean => via === 'tests' || via === 'cover';
+  agent.files = sortedUnique(agent.writes.filter((claim) => !isForTests(claim)).flatMap(filesOf));
+  agent.tests = sortedUnique([...agent.writes.filter(isForTests).flatMap(filesOf), ...agent.files.filter(isTest)]);
+}
+
+/**
+ * Works out who writes and reads what, and beside whom. It changes nothing, and runs none of the manifest's commands.
+ * With `company`, the conflicts are those that the plan brings to it.
+ */
+export async function buildPlan(
+  written: Manifest,
+  repo: Repo,
+  config: Config = DEFAULT_CONFIG,
+  company: Company = NOBODY,
+): Promise<Plan> {
+  const manifest = written.traits.exactClaims ? written : localise(written, repo);
   const works = manifest.agents.flatMap((agent) => [agent, ...agent.tasks]);
   // Started first, so that git searches while we read imports.
   const searches = searchAll(unique(works.flatMap(({ find }) => find?.value || [])), repo);
   searches.catch(() => {});
 
-  const paperwork = findPlanFiles(manifest, repo);
-  const claims = createClaimReader(repo, paperwork);
-  const { context = '', at } = manifest;
-  const hasCode = (text: string): boolean => /`|~~~/.test(text);
-  const hasCommands =
-    hasCode(context) || works.some((work) => work.run.length || ('text' in work && hasCode(work.text.value)));
-  const commands = hasCommands ? (await import('./command-reader.ts')).createCommandReader(repo, config) : undefined;
-
-  const agents = manifest.agents.map((spec, index) => planAgent(spec, index, manifest, { claims, commands }));
+  const planFiles = findPlanFiles(manifest, repo);
+  const readers = {
+    repo,
+    claims: createClaimReader(repo, planFiles),
+    commands: await commandReaderFor(manifest, repo, config),
+  };
+  const agents = manifest.agents.map((spec, index) => planAgent(spec, index, manifest, readers));
+  const others = company.agents.map((agent, n) => ({ ...agent, index: agents.length + n }));
   const { owns, afterwards: later } = manifest.dispatcher;
   const lead = { ...emptyAgent({ value: DISPATCHER, at: owns[0]?.at ?? manifest.at }), owns };
-  const dispatcher = {
-    ...planAgent(lead, agents.length, manifest, { claims, commands }),
-    isolation: 'shared' as const,
+  const dispatcher: PlannedAgent = {
+    ...planAgent(lead, agents.length + others.length, manifest, readers),
+    isolation: 'shared',
   };
-  const afterwards = claims.read(DISPATCHER, 'afterwards', later);
+  const afterwards = readers.claims.read(DISPATCHER, 'afterwards', later);
+  for (const agent of agents) company.update?.(agent);
+
+  const everyone = [...agents, ...others];
+  const ownership = new Ownership<Claimant>(
+    everyone,
+    { ...dispatcher, writes: [...dispatcher.writes, ...company.dispatcher] },
+    [...afterwards, ...company.afterwards],
+  );
+  const testFiles = testFilesFor(everyone, repo, config);
+  const unread = await claimSymbols(agents, ownership, readers.claims, repo);
   const byId = new Map(agents.map((agent) => [agent.id, agent]));
-  const draft = { agents, dispatcher, byId, afterwards, order: orderAgents(manifest.agents) };
+  const settled = await settle(ownership, testFiles, repo, {
+    claims: (claim) => byId.has(claim.holder) || dispatcher.writes.includes(claim),
+    agents: ({ index }) => index < agents.length,
+  });
+  for (const agent of [...agents, dispatcher]) listFiles(agent, testFiles);
 
-  const created = agents.flatMap(({ writes }) => writes.filter(({ files }) => !files.length).flatMap(filesOf));
-  const testFiles = findTestFiles(repo, unique(created), config.tests);
-  const needsGraph = agents.some(
-    ({ spec, writes }) =>
-      spec.symbols.length || spec.deletes.length || (testFiles.all.length && writes.some(bringsTests)),
-  );
-  const graphFacts = needsGraph
-    ? await (await import('./graph-facts.ts')).addGraphFacts(draft, testFiles, claims, repo)
-    : { tests: [], doomedImports: [], unread: [] };
-
-  for (const agent of [...agents, dispatcher]) {
-    const isForTests = ({ via }: { via: string }): boolean => via === 'tests' || via === 'cover';
-    agent.files = sortedUnique(agent.writes.filter((claim) => !isForTests(claim)).flatMap(filesOf));
-    agent.tests = sortedUnique([
-      ...agent.writes.filter(isForTests).flatMap(filesOf),
-      ...agent.files.filter(testFiles.isTest),
-    ]);
-  }
-  commands?.judgeAll(draft);
-  const refusedInContext =
-    commands?.judgeContext({ value: context, at: { ...at, end: at.source.text.length } }, draft) ?? [];
-  const [overlaps, excess] = overlapsOrExcess(draft);
-  const occurrences = new Map(
-    (await searches).map(([text, files]) => [text, files.filter((file) => !paperwork.has(file))]),
-  );
-  // What looked like a path in another tool's prose, and is none, is no fault of its author's.
-  const problems = [...manifest.problems, ...(manifest.origin === 'own' ? claims.problems : []), ...excess];
+  const { context = '', at } = manifest;
   return {
+    ...settled,
     manifest,
     config,
-    problems,
-    faults: claims.faults,
-    ...draft,
-    ...graphFacts,
-    refusedInContext,
-    overlaps,
-    occurrences,
-    paperwork,
+    // What looked like a path in another tool's prose, and is none, is no fault of its author's.
+    problems: [
+      ...manifest.problems,
+      ...(manifest.traits.exactClaims ? readers.claims.problems : []),
+      ...settled.problems,
+    ],
+    faults: readers.claims.faults,
+    agents,
+    dispatcher,
+    byId,
+    afterwards,
+    order: others.length ? orderAgents(agents) : ownership.order,
+    unread: uniqueBy([...unread, ...settled.unread], ({ file }) => file),
+    refusedInContext:
+      readers.commands?.judgeContext(
+        { value: context, at: { ...at, end: at.source.text.length } },
+        agents,
+        ownership,
+      ) ?? [],
+    occurrences: new Map((await searches).map(([text, files]) => [text, files.filter((file) => !planFiles.has(file))])),
+    planFiles,
   };
-}
-
-function overlapsOrExcess(draft: Parameters<typeof findOverlaps>[0]): [Plan['overlaps'], Plan['problems']] {
-  try {
-    return [findOverlaps(draft), []];
-  } catch (error) {
-    if (!(error instanceof TooManyPatterns)) throw error;
-    const help = 'Start each pattern with the directory that it is meant for, or split the plan.';
-    return [[], [{ message: `With this claim, ${error.message}.`, help, at: error.claim.at }]];
-  }
 }
 
 const SEARCHES_AT_ONCE = 4;

@@ -1,9 +1,10 @@
 import { clip } from '../base/words.ts';
-import { OPS, type Op } from '../formats/ops.ts';
+import { type Classification, OPS, type Op } from '../formats/ops.ts';
 import { classifyWording } from '../formats/prose/task-wording.ts';
+import { isReportFile } from '../ownership/conflicts/read-only.ts';
 
 /** What the structure of a task shows. */
-export interface Evidence {
+export interface ClassEvidence {
   text: string;
   declared?: Op;
   find: boolean;
@@ -21,21 +22,10 @@ export interface Evidence {
   tidiesOnly?: boolean;
 }
 
-export interface Verdict {
-  op: Op;
-  reason: string;
-  /** Wording alone is a guess, and exempts a task from no rule. */
-  basis: 'declared' | 'structure' | 'wording';
-}
-
-export const isReportFile = (path: string): boolean =>
-  /\.(?:md|mdx|txt|rst|adoc|log|csv|sarif)$|(?:report|audit|findings|review|results)[^/]*$/i.test(path) &&
-  !/\.[cm]?[jt]sx?$/.test(path);
-
 export const mostHazardous = (ops: Op[]): Op => OPS.find((op) => ops.includes(op)) ?? 'targeted';
 
 /** What makes a task a sweep, whatever it is called. */
-export function sweepEvidence({ find, symbols, sweepingCommand }: Evidence): string | undefined {
+export function sweepEvidence({ find, symbols, sweepingCommand }: ClassEvidence): string | undefined {
   if (find) return 'it has `find`';
   if (symbols) return 'it changes `symbols` wherever they are used';
   return sweepingCommand && `\`${clip(sweepingCommand, 50)}\` rewrites files chosen by pattern`;
@@ -44,9 +34,9 @@ export function sweepEvidence({ find, symbols, sweepingCommand }: Evidence): str
 const OUTRIGHT = /\b(?:all|every|each|across|throughout|everywhere|re-?write|rebuild|recreate|reimplement)\b/i;
 
 /** Structure first, wording second. */
-export function classify(evidence: Evidence): Verdict {
+export function classify(evidence: ClassEvidence): Classification {
   const { declared, existing, created, patterns } = evidence;
-  const structure = (op: Op, reason: string): Verdict => ({ op, reason, basis: 'structure' });
+  const structure = (op: Op, reason: string): Classification => ({ op, reason, basis: 'structure' });
   if (declared) return { op: declared, reason: 'declared with `op`', basis: 'declared' };
   const sweeps = sweepEvidence(evidence);
   if (sweeps) return structure('sweep', sweeps);
@@ -59,7 +49,7 @@ export function classify(evidence: Evidence): Verdict {
   const says = wording.evidence
     ? `it says “${clip(wording.evidence, 50)}”`
     : 'nothing in its wording suggests another class';
-  const guess = (op: Op, reason = says): Verdict => ({ op, reason, basis: 'wording' });
+  const guess = (op: Op, reason = says): Classification => ({ op, reason, basis: 'wording' });
   const named = existing.length + created.length;
   const writes = evidence.writingCommand || evidence.deletes;
   if (

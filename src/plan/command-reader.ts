@@ -1,19 +1,21 @@
-import { once, uniqueBy } from '../base/collections.ts';
+import { uniqueBy } from '../base/collections.ts';
 import type { Config } from '../base/config.ts';
 import { anyHolds, isFileGlob } from '../base/globs/glob.ts';
-import { below, child, isAbsolute, isWithin, worktreesDir } from '../base/paths.ts';
 import { narrow, type Text } from '../base/source.ts';
-import { hasOwnDatabase, type Isolation, type Task } from '../formats/manifest.ts';
-import { judge, type Scope } from '../ownership/judge.ts';
-import type { Repo, RepoView } from '../repo/repo.ts';
+import type { Isolation, Task } from '../formats/manifest.ts';
+import { plannedScopes, plannedView } from '../ownership/conflicts/commands.ts';
+import type { CommandConflict } from '../ownership/conflicts/conflict.ts';
+import { judge } from '../ownership/judge.ts';
+import type { Claim, Claimant } from '../ownership/owner.ts';
+import type { Ownership } from '../ownership/ownership.ts';
+import type { Repo } from '../repo/repo.ts';
 import { analyse } from '../shell/analyse.ts';
-import { stashingHook } from '../shell/commit-hooks.ts';
 import { effectsOf } from '../shell/effects.ts';
 import { commandsInText } from '../shell/in-text.ts';
 import { commandTable } from '../shell/table.ts';
 import { filesReached, reachedBy } from '../shell/targets.ts';
-import type { Evidence } from './classify.ts';
-import { besides, type Claim, isAlone, type Plan, type PlannedAgent, type PlannedCommand } from './plan.ts';
+import type { ClassEvidence } from './classify.ts';
+import type { PlannedCommand } from './plan.ts';
 
 export interface CommandReader {
   listed(commands: Text[], id: string, isolation: Isolation): PlannedCommand[];
@@ -23,49 +25,17 @@ export interface CommandReader {
     claims: Claim[],
     id: string,
     isolation: Isolation,
-  ): Pick<Evidence, 'writingCommand' | 'sweepingCommand' | 'tidiesOnly'>;
-  /** Sets the refusal of each command, once every claim is known. */
-  judgeAll(plan: Draft): void;
-  judgeContext(context: Text, plan: Draft): Plan['refusedInContext'];
+  ): Pick<ClassEvidence, 'writingCommand' | 'sweepingCommand' | 'tidiesOnly'>;
+  /** The context's commands that some agent may not run. */
+  judgeContext(context: Text, agents: Claimant[], ownership: Ownership): CommandConflict[];
 }
-
-type Draft = Pick<Plan, 'agents' | 'dispatcher' | 'order'>;
 
 const REWRITER = /^(?:g?sed|perl|ruby|g?awk|sd|jscodeshift|codemod|ast-grep|sg|comby|fastmod)\b/;
 
-/** The tree as an agent will see it. A worktree has the same files in another place. */
-function viewFor(repo: Repo, id: string, isolation: Isolation): RepoView {
-  if (isolation === 'shared') return repo;
-  const root = child(worktreesDir(repo.root), id);
-  function real(path: string): string {
-    const inside = isAbsolute(path) ? (isWithin(root, path) ? below(root, path) : undefined) : path;
-    // A new worktree has no link to anyone's dependencies.
-    if (inside !== undefined) return inside.includes('node_modules') ? inside : repo.real(inside);
-    const elsewhere = repo.real(path);
-    return isAbsolute(elsewhere) ? elsewhere : child(repo.root, elsewhere);
-  }
-  return { ...repo, root, real };
-}
-
 export function createCommandReader(repo: Repo, config: Config): CommandReader {
   const table = commandTable(config.commands);
-  const hook = once(() => stashingHook(repo, repo.history.commitHook()));
   const effects = (command: string, id: string, isolation: Isolation): PlannedCommand['effects'] =>
-    analyse(command, { view: viewFor(repo, id, isolation), rows: config.commands });
-
-  function scopeOf(agent: PlannedAgent, plan: Draft): Scope {
-    const worktree = agent.isolation === 'worktree';
-    return {
-      view: viewFor(repo, agent.id, agent.isolation),
-      claims: agent.writes,
-      siblings: besides(plan, agent).flatMap((other) => other.writes),
-      worktree,
-      alone: isAlone(plan, agent),
-      otherCheckouts: [worktreesDir(repo.root), ...(worktree ? [repo.root] : [])],
-      ownDatabase: hasOwnDatabase(agent.spec),
-      stashingHook: hook,
-    };
-  }
+    analyse(command, { view: plannedView(repo, id, isolation), rows: config.commands });
 
   const reader: CommandReader = {
     listed: (commands, id, isolation) =>
@@ -78,7 +48,7 @@ export function createCommandReader(repo: Repo, config: Config): CommandReader {
       })),
 
     evidenceOf(commands, claims, id, isolation) {
-      const view = viewFor(repo, id, isolation);
+      const view = plannedView(repo, id, isolation);
       const evidence: ReturnType<CommandReader['evidenceOf']> = {};
       for (const { action, target, command } of commands.flatMap((planned) => effectsOf(planned.effects, 'write'))) {
         const reached = target && action !== 'stage' ? reachedBy(target, view) : undefined;
@@ -99,20 +69,14 @@ export function createCommandReader(repo: Repo, config: Config): CommandReader {
       return evidence;
     },
 
-    judgeAll(plan) {
-      for (const agent of plan.agents.filter(({ commands }) => commands.some((command) => command.effects.length))) {
-        const scope = scopeOf(agent, plan);
-        for (const command of agent.commands) command.refusal = judge(command.effects, scope);
-      }
-    },
-
-    judgeContext(context, plan) {
+    judgeContext(context, agents, ownership) {
+      const scopeOf = plannedScopes(repo);
       // Claims differ from agent to agent, and a wide command's verdict only with these.
-      const samples = uniqueBy(plan.agents, (agent) => `${agent.isolation} ${isAlone(plan, agent)}`);
+      const samples = uniqueBy(agents, (agent) => `${agent.isolation} ${ownership.isAlone(agent)}`);
       const refused = samples.flatMap((agent) =>
-        reader.inProse({ text: context }, agent.id, agent.isolation).flatMap((command) => {
-          const refusal = judge(command.effects, { ...scopeOf(agent, plan), examples: [] });
-          return refusal ? { agent, command: { ...command, refusal } } : [];
+        reader.inProse({ text: context }, agent.id, agent.isolation).flatMap((command): CommandConflict | [] => {
+          const violation = judge(command.effects, { ...scopeOf(ownership, agent), examples: [] });
+          return violation ? { kind: 'command', agents: [agent], command, violation } : [];
         }),
       );
       return uniqueBy(refused, ({ command }) => command.text.value);

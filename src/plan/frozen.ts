@@ -1,30 +1,35 @@
 import type { Config } from '../base/config.ts';
 import type { PathSet } from '../base/globs/glob.ts';
 import type { Location } from '../base/source.ts';
-import type { BriefTarget } from '../briefs/setting.ts';
-import type { Isolation } from '../formats/manifest.ts';
-import type { Op } from '../formats/ops.ts';
+import { DISPATCHER } from '../formats/manifest.ts';
+import type { Classification, Op } from '../formats/ops.ts';
+import type { Claim, Owner, Resource } from '../ownership/owner.ts';
+import { Ownership } from '../ownership/ownership.ts';
+import type { Effect } from '../shell/effects.ts';
+import type { Turn } from './turns.ts';
 
 /** The version of everything below a run's directory. */
-export const STATE_VERSION = 2;
+export const STATE_VERSION = 3;
 
-export interface FrozenAgent {
-  id: string;
+/** A claim without the files that it matched and the place where it was written. */
+export interface FrozenClaim extends PathSet, Pick<Claim, 'via' | 'takes'>, Pick<Classification, 'op' | 'basis'> {
+  /** For a claim that nobody typed: the source or symbol that brought it. */
+  text?: string;
+}
+
+export interface FrozenAgent extends Omit<Owner, 'index' | 'state' | 'dir'> {
   /** The name of its subagent definition. */
   name: string;
   op: Op;
-  isolation: Isolation;
-  after: string[];
-  wave?: number;
   /** The earliest step at which it can start. */
   step: number;
-  writes: PathSet[];
-  reads: PathSet[];
-  deletes: PathSet[];
+  writes: FrozenClaim[];
+  /** The class of a claim that is granted to it, and whether its tasks add files. */
+  grants: Pick<Classification, 'op' | 'basis'> & { adds?: boolean };
   sweeps: { find: string; replace?: string; claims: PathSet[] }[];
-  /** Nobody runs beside it in its tree. */
-  alone: boolean;
-  ownDatabase: boolean;
+  resources: Omit<Resource, 'at'>[];
+  /** Those that reach beyond files, and so may collide with a plan that comes later. */
+  commands: { text: string; effects: Effect[] }[];
   /** Rules that the manifest allows it; where the manifest shows which commands that is for, only those. */
   allow: { rule: string; commands: string[] }[];
   location: Location;
@@ -32,34 +37,95 @@ export interface FrozenAgent {
   worktree?: { dir: string; branch: string };
 }
 
-/** What holds from the start of a run to its end, whatever becomes of the manifest. */
-export interface Footing {
+/** What one manifest of a run says besides its agents. */
+export interface FrozenManifest {
+  /** Its file, or the folder of its files. */
+  name: string;
+  format: string;
+  target: string;
+  /** Tells it from the run's other plans, from 1. */
+  number: number;
+  /** Where its worktrees start. */
+  base: string | null;
+  dispatcher: PathSet[];
+  afterwards: PathSet[];
+  gates: { command: string; location: Location }[];
+  setup: string[];
+}
+
+/** What holds from the start of a run to its end, whatever becomes of the manifests. */
+export interface RunOrigin {
   id: string;
   root: string;
   startedAt: number;
   /** The branch that finished work goes to; null if HEAD was detached. */
   branch: string | null;
-  /** Where worktrees start. */
-  base: string | null;
   /** Without secrets. */
   gitConfig: string[];
 }
 
-/** A plan reduced to plain data, so that the guard needs no parser and no import graph. */
-export interface FrozenPlan extends Footing {
+/** The plans of a run as plain data, so that the guard needs no parser and no import graph. */
+export interface FrozenPlan extends RunOrigin {
   version: number;
-  manifest: string;
   /** The command that starts lint-briefs. */
   command: string;
-  target: BriefTarget;
+  manifests: FrozenManifest[];
   agents: FrozenAgent[];
-  /** Agents that an edit took out of the manifest. Their work and worktrees remain. */
+  /** Agents that were taken out of their manifest, or whose plan has ended. Their work and worktrees remain. */
   retired: FrozenAgent[];
-  dispatcher: PathSet[];
-  afterwards: PathSet[];
-  paperwork: string[];
-  gates: { command: string; location: Location }[];
-  setup: string[];
+  planFiles: string[];
   stashingHook?: string;
   config: Config;
 }
+
+/** An agent of a run, and where it stands. */
+export interface Member extends FrozenAgent {
+  index: number;
+  turn: Turn;
+}
+
+export interface RunState {
+  plan: FrozenPlan;
+  agents: Member[];
+  retired: Member[];
+}
+
+export const claimsOf = ({ writes, turn }: Member): FrozenClaim[] => [...writes, ...turn.grants];
+
+export const deletionsOf = ({ writes }: FrozenAgent): PathSet[] => writes.filter(({ via }) => via === 'deletes');
+
+/** A retired agent's manifest may be gone; the first stands in for it. */
+export const manifestOf = ({ manifests }: FrozenPlan, agent: FrozenAgent): FrozenManifest =>
+  manifests.find(({ name }) => name === agent.plan) ?? (manifests[0] as FrozenManifest);
+
+/** The ownership of a run as it stands now. `members` may take in the retired. */
+export function ownershipOf({ plan, agents }: RunState, members = agents): Ownership {
+  const owners = members.map(
+    (member): Owner => ({ ...member, writes: claimsOf(member), state: member.turn.state, dir: member.worktree?.dir }),
+  );
+  const writes = plan.manifests.flatMap(({ dispatcher }) => dispatcher);
+  const dispatcher: Owner = {
+    id: DISPATCHER,
+    index: members.length,
+    plan: '',
+    after: [],
+    isolation: 'shared',
+    writes,
+    reads: [],
+  };
+  return new Ownership(
+    owners,
+    dispatcher,
+    plan.manifests.flatMap(({ afterwards }) => afterwards),
+  );
+}
+
+export const DISPATCHER_BRIEF = 'dispatcher.md';
+
+/** The part of some claims that an agent does not hold yet. */
+export const newTo = (agent: Member, claims: PathSet[]): PathSet[] =>
+  claims.map(({ glob, except }) => ({ glob, except: [...except, ...claimsOf(agent).map((held) => held.glob)] }));
+
+/** No id has a `+`. */
+export const dispatcherBriefOf = ({ number }: FrozenManifest): string =>
+  number > 1 ? `${DISPATCHER}+${number}.md` : DISPATCHER_BRIEF;

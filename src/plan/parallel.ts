@@ -2,6 +2,8 @@ import { unique } from '../base/collections.ts';
 import type { Config } from '../base/config.ts';
 import type { Manifest } from '../formats/manifest.ts';
 import { pathsIn } from '../formats/prose/paths.ts';
+import { conflictsOf } from '../ownership/conflicts/conflict.ts';
+import type { Claimant } from '../ownership/owner.ts';
 import type { Repo } from '../repo/repo.ts';
 import { buildPlan } from './build.ts';
 import type { Plan, PlannedAgent } from './plan.ts';
@@ -31,8 +33,10 @@ export async function buildParallelPlan(manifest: Manifest, repo: Repo, config?:
   const unordered = { ...manifest, agents: manifest.agents.map((agent) => ({ ...agent, wave: undefined })) };
   const [written, loose] = [await buildPlan(manifest, repo, config), await buildPlan(unordered, repo, config)];
   const sequence = written.order.waves.flat().flatMap((index) => loose.agents[index] ?? []);
-  const groups = [
-    ...loose.overlaps.filter(({ evidence }) => evidence !== 'possibility').map(({ agents }) => agents),
+  const groups: Claimant[][] = [
+    ...conflictsOf(loose.conflicts, 'sweep', 'write', 'merge', 'read')
+      .filter(({ evidence }) => evidence !== 'possibility')
+      .map(({ agents }) => agents),
     ...loose.tests
       .filter(({ assigned, namesake }) => !assigned && !namesake)
       .map(({ rivals }) => rivals.map(({ agent }) => agent)),

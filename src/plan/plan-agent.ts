@@ -1,15 +1,23 @@
 import { isFileGlob } from '../base/globs/glob.ts';
-import type { Agent, Manifest, Task } from '../formats/manifest.ts';
+import { type Agent, hasOwnDatabase, type Manifest, planName, type Task } from '../formats/manifest.ts';
 import { OPS } from '../formats/ops.ts';
 import type { ClaimReader } from '../ownership/claims/reader.ts';
-import { classify, type Evidence, mostHazardous } from './classify.ts';
+import { numberTakenBy } from '../ownership/conflicts/numbers.ts';
+import type { Claim } from '../ownership/owner.ts';
+import type { Repo } from '../repo/repo.ts';
+import { type ClassEvidence, classify, mostHazardous } from './classify.ts';
 import type { CommandReader } from './command-reader.ts';
-import type { Claim, PlannedAgent, PlannedCommand, PlannedTask } from './plan.ts';
+import type { PlannedAgent, PlannedCommand, PlannedTask } from './plan.ts';
+import { resourcesOf } from './resources.ts';
 
 export interface Readers {
+  repo: Repo;
   claims: ClaimReader;
   commands: CommandReader | undefined;
 }
+
+export const addsFiles = ({ op, text }: PlannedTask): boolean =>
+  op === 'authoring' || /\b(?:add|create|write|new)\b/i.test(text.value);
 
 /** Expands an agent's claims, reads its commands, and classes its tasks. */
 export function planAgent(spec: Agent, index: number, manifest: Manifest, readers: Readers): PlannedAgent {
@@ -34,7 +42,7 @@ export function planAgent(spec: Agent, index: number, manifest: Manifest, reader
     const find = task.find ?? (inherits ? spec.find : undefined);
     const op = task.op ?? spec.op;
     const named = claims.filter(({ glob }) => isFileGlob(glob));
-    const evidence: Evidence = {
+    const evidence: ClassEvidence = {
       text: task.text.value,
       declared: op?.value,
       find: !!find,
@@ -65,7 +73,7 @@ export function planAgent(spec: Agent, index: number, manifest: Manifest, reader
   const unclaimedSweep = tasks.find((task) => task.op === 'sweep' && !task.claims.length && !task.evidence.symbols);
   if (
     unclaimedSweep &&
-    manifest.origin === 'own' &&
+    manifest.traits.exactClaims &&
     !spec.owns.length &&
     !spec.tasks.some((task) => task.owns.length)
   ) {
@@ -73,9 +81,19 @@ export function planAgent(spec: Agent, index: number, manifest: Manifest, reader
     for (const claim of everything) writes.push({ ...claim, verdict: unclaimedSweep });
   }
   const commands = [...new Set([...ownCommands, ...tasks.flatMap((task) => task.commands)])];
-  return {
+  for (const claim of writes.filter(({ via }) => via === 'owns')) {
+    const adds = !!claim.glob.rest && tasks.some((task) => task.claims.includes(claim) && addsFiles(task));
+    claim.takes = numberTakenBy(claim, adds, readers.repo);
+  }
+  const agent: PlannedAgent = {
     id,
     index,
+    plan: planName(manifest),
+    after: spec.after.map(({ value }) => value),
+    wave: spec.wave?.value,
+    ownDatabase: hasOwnDatabase(spec),
+    allow: spec.allow.map(({ rule }) => rule.value),
+    resources: [],
     at: spec.id.at,
     spec,
     op: mostHazardous(tasks.map((task) => task.op)),
@@ -87,4 +105,5 @@ export function planAgent(spec: Agent, index: number, manifest: Manifest, reader
     files: [],
     tests: [],
   };
+  return { ...agent, resources: resourcesOf(agent, readers.repo) };
 }

@@ -65,3 +65,6 @@ export function requireCheckout(path: string): Checkout {
   if (checkout) return checkout;
   throw new ToolError(`${resolve(path)} is not inside a git repository. Claims are checked against a git tree.`);
 }
+
+/** Below the git common directory. While it exists, a run is open. */
+export const RUN_DIR = 'lint-briefs/run';

@@ -1,5 +1,4 @@
 // Git's config holds tokens in many places, so a run keeps the value of a setting only where it cannot be one.
-import { sharedConfig } from './git.ts';
 
 const PLAIN_KEY =
   /^(?:core\.(?:hookspath|worktree|autocrlf|eol|excludesfile|attributesfile)|user\.(?:name|email)|(?:pull|push|merge|init)\.[a-z]+|remote\..+\.fetch|branch\..+\.(?:merge|rebase))$/;
@@ -20,6 +19,3 @@ export function withoutSecrets(entry: string): string {
   const digest = process.getBuiltinModule('node:crypto').createHash('sha256').update(entry).digest('base64');
   return `${key}\n${HIDDEN}${digest.slice(0, 12)}`;
 }
-
-/** The settings that every worktree of the clone shares. */
-export const sharedSettings = (root: string): string[] => sharedConfig(root).map(withoutSecrets);

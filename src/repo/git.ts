@@ -1,5 +1,6 @@
 import type { SpawnSyncReturns } from 'node:child_process';
 import { errorCode, ToolError } from '../base/errors.ts';
+import { withoutSecrets } from './git-config.ts';
 
 export interface GitOptions {
   input?: string;
@@ -146,7 +147,7 @@ export const currentBranch = (cwd: string): string | null =>
   tryGit(cwd, ['symbolic-ref', '--quiet', 'HEAD']).stdout.trim().replace('refs/heads/', '') || null;
 
 /** The settings that every worktree of the clone shares, each as its key, a line end and its value. */
-export const sharedConfig = (cwd: string): string[] => records(git(cwd, ['config', '--local', '--list', '-z']));
+const sharedConfig = (cwd: string): string[] => records(git(cwd, ['config', '--local', '--list', '-z']));
 
 /** Many blobs in one process, each named as `git cat-file` takes it; null for those that are missing. */
 export function readBlobs(cwd: string, names: readonly string[]): (Buffer | null)[] {
@@ -199,3 +200,6 @@ export const ignoredAmong = (cwd: string, paths: readonly string[]): string[] =>
         }),
       ).map((path) => path.slice(2))
     : [];
+
+/** The same, fit to be stored. */
+export const sharedSettings = (root: string): string[] => sharedConfig(root).map(withoutSecrets);

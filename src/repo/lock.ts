@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { ToolError } from '../base/errors.ts';
-import { append, readLog } from './log.ts';
+import { append, Log } from './log.ts';
 import { identify, isAlive, type ProcessId } from './processes.ts';
 
 interface Ticket {
@@ -18,11 +18,15 @@ const UNSEEN_MS = { short: 60_000, long: 30 * 60_000 };
 /** Node has no flock. Takers queue in a log instead, and the first that is still alive holds the lock. */
 function queue(dir: string, name: string, unseenMs: number): { isFirst(): boolean; leave(): void } {
   const file = `${dir}/locks.log`;
+  const log = new Log<Ticket>(file);
   const mine = { name, id: `${process.pid}.${Math.random()}`, holder: identify(process.pid), at: Date.now() };
   append(file, [{ type: 'take', ...mine }]);
   return {
     isFirst() {
-      const tickets = readLog<Ticket>(file).filter((ticket) => ticket.name === name);
+      const tickets = log
+        .refresh()
+        .all()
+        .filter((ticket) => ticket.name === name);
       const left = new Set(tickets.filter(({ type }) => type === 'leave').map(({ id }) => id));
       const first = tickets.find(
         ({ id, holder, at }) => !left.has(id) && (isAlive(holder) ?? Date.now() - at < unseenMs),

@@ -3,19 +3,11 @@ import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { describeError } from '../base/errors.ts';
+import type { ShellFailure } from '../base/shell-failure.ts';
 import { childEnv } from './git.ts';
 
 /** Tells a person what a long step is doing. */
 export type Progress = (line: string) => void;
-
-export interface ShellFailure {
-  command: string;
-  /** How it ended, as a phrase that follows the command. */
-  how: string;
-  /** The end of its output, and the file that holds all of it. */
-  tail: string;
-  log: string;
-}
 
 const TAIL_LINES = 12;
 
@@ -44,6 +36,3 @@ export function runShell(
   const tail = stripVTControlCharacters(readFileSync(log).subarray(-2000).toString()).replaceAll('\r', '').trimEnd();
   return { command, how, tail: tail.split('\n').slice(-TAIL_LINES).join('\n'), log };
 }
-
-export const describeOutput = ({ tail, log }: ShellFailure): string =>
-  tail ? `Its output is in ${log}, and ends:\n${tail.replace(/^/gm, '    ')}` : 'It printed nothing.';

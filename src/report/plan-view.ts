@@ -3,7 +3,8 @@ import { locate } from '../base/source.ts';
 import type { Isolation } from '../formats/manifest.ts';
 import type { Op } from '../formats/ops.ts';
 import { type Contest, findContests } from '../ownership/claims/contests.ts';
-import { type Claim, filesOf, type Plan, type PlannedAgent } from '../plan/plan.ts';
+import { type Claim, filesOf } from '../ownership/owner.ts';
+import type { Plan, PlannedAgent } from '../plan/plan.ts';
 
 /** A plan as plain JSON; schemas/plan.schema.json describes it. */
 export interface PlanView {

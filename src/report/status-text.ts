@@ -6,7 +6,7 @@ import { PLAIN, type Style } from './style.ts';
 const MOST_INCIDENTS = 5;
 
 export function formatStatus(
-  { manifest, startedAt, agents, refused, unjudged }: RunStatus,
+  { plans, startedAt, agents, refused, unjudged }: RunStatus,
   now: number,
   style: Style = PLAIN,
 ): string {
@@ -30,6 +30,6 @@ export function formatStatus(
         ]
       : [];
   const done = agents.filter(({ state }) => state === 'done').length;
-  const title = `${visible(manifest)}, started ${ago(startedAt)}: ${done} of ${count(agents.length, 'agent')} done.`;
+  const title = `${visible(list(plans, 8))}, started ${ago(startedAt)}: ${done} of ${count(agents.length, 'agent')} done.`;
   return `${[title, ...rows, ...section('Refused', refused), ...section('Passed without being understood', unjudged)].join('\n')}\n`;
 }

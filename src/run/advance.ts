@@ -1,13 +1,17 @@
 import { groupBy, once } from '../base/collections.ts';
-import { code } from '../base/quote.ts';
-import { list } from '../base/words.ts';
 import { enter } from '../ledger/entries.ts';
+import { orderAgents } from '../ownership/order.ts';
+import type { Member } from '../plan/frozen.ts';
 import { worktreeIncludes } from '../repo/history.ts';
 import { unlessLocked, withLock } from '../repo/lock.ts';
 import type { Progress } from '../repo/run-command.ts';
-import { dueAgents, orderOf } from './state/order.ts';
+import { type Outcome, type RunResult, resultOf } from './outcomes/result.ts';
+import { type Obstacle, wordObstacle } from './outcomes/turns.ts';
+import { verbsOf } from './outcomes/verb.ts';
+import { dueAgents } from './state/order.ts';
 import { observeTree } from './state/recording.ts';
-import { loadRun, type Member, type Run, record } from './state/run.ts';
+import { type Run, record } from './state/run.ts';
+import type { RunStore } from './state/store.ts';
 import { isUnworked, unmergedTip } from './worktrees/branches.ts';
 import { prepareWorktree } from './worktrees/prepare.ts';
 import { startCommit } from './worktrees/start-commit.ts';
@@ -15,14 +19,14 @@ import { startCommit } from './worktrees/start-commit.ts';
 export interface Advance {
   run: Run;
   readied: string[];
-  failed: string[];
-  /** Agents whose predecessors have finished and who still cannot start, each with the reason. */
-  blocked: Map<string, string>;
+  failed: Map<string, Obstacle>;
+  /** Agents whose predecessors have finished and who still cannot start. */
+  blocked: Map<string, Obstacle>;
 }
 
 function predecessorsIn(run: Run): (agent: Member) => Member[] {
-  const order = once(() => orderOf(run));
-  return (agent) => (agent.step ? run.agents.filter((other) => order().before(other.id, agent.id)) : []);
+  const order = once(() => orderAgents(run.agents));
+  return (agent) => (agent.step ? run.agents.filter((other) => order().before(other, agent)) : []);
 }
 
 /** Starts the turns of agents in the shared tree, from a record of the tree as it is now. */
@@ -45,20 +49,15 @@ function readySharedAgents(run: Run, result: Advance, observed: boolean): void {
   for (const agent of run.agents.some(({ worktree }) => worktree) ? due : []) {
     const missing = predecessors(agent)
       .filter((other) => unmerged().has(other))
-      .map(({ id }) => code(id));
-    if (missing.length)
-      result.blocked.set(
-        agent.id,
-        `the shared tree lacks the work of ${list(missing)}. Merge it with ${code(`${run.plan.command} run integrate`)}.`,
-      );
+      .map(({ id }) => id);
+    if (missing.length) result.blocked.set(agent.id, { kind: 'unmerged-work', agents: missing });
   }
   const free = due.filter(({ id }) => !result.blocked.has(id));
   beginTurns(run, free, observed);
   result.readied.push(...free.map(({ id }) => id));
 }
 
-function readyIsolatedAgents(dir: string, result: Advance, progress: Progress): void {
-  const run = loadRun(dir);
+function readyIsolatedAgents(run: Run, result: Advance, progress: Progress): void {
   const predecessors = predecessorsIn(run);
   const included = once(() => worktreeIncludes(run.plan.root));
   for (const agent of dueAgents(run).filter(({ worktree }) => worktree)) {
@@ -72,9 +71,11 @@ function readyIsolatedAgents(dir: string, result: Advance, progress: Progress): 
       result.blocked.set(agent.id, start.blocked);
       continue;
     }
-    const why = prepareWorktree(run, agent, start.commit, included, progress);
+    const obstacle = prepareWorktree(run, agent, start.commit, included, progress);
+    const why = obstacle && wordObstacle(obstacle, verbsOf(run.plan.command));
     record(run, why ? { type: 'failed', agent: agent.id, why } : { type: 'ready', agent: agent.id });
-    result[why ? 'failed' : 'readied'].push(agent.id);
+    if (obstacle) result.failed.set(agent.id, obstacle);
+    else result.readied.push(agent.id);
   }
 }
 
@@ -82,28 +83,30 @@ function readyIsolatedAgents(dir: string, result: Advance, progress: Progress): 
  * Readies every agent whose time has come. Each command that could have brought that about calls this, so a kill
  * between the two leaves nobody waiting. `observed` says that the tree has only just been recorded.
  */
-export async function advance(dir: string, progress: Progress, observed = false): Promise<Advance> {
-  const result: Advance = { run: loadRun(dir), readied: [], failed: [], blocked: new Map() };
+export async function advance(store: RunStore, progress: Progress, observed = false): Promise<Advance> {
+  const { dir } = store;
+  const result: Advance = { run: store.load(), readied: [], failed: new Map(), blocked: new Map() };
   const due = dueAgents(result.run);
   if (!due.length) return result;
   if (due.some(({ worktree }) => !worktree))
-    await withLock(dir, 'turns', () => readySharedAgents(loadRun(dir), result, observed));
+    await withLock(dir, 'turns', () => readySharedAgents(store.load(), result, observed));
   // Worktrees are made one at a time, and nothing else waits for their setup.
   if (due.some(({ worktree }) => worktree))
-    await unlessLocked(dir, 'worktrees', async () => readyIsolatedAgents(dir, result, progress));
-  return { ...result, run: loadRun(dir) };
+    await unlessLocked(dir, 'worktrees', async () => readyIsolatedAgents(store.load(), result, progress));
+  return { ...result, run: store.load() };
 }
 
-export function describeAdvance({ run, readied, failed, blocked }: Advance): string[] {
-  const reasons = groupBy(blocked, ([, why]) => why);
+function outcomesOf({ readied, failed, blocked }: Advance): Outcome[] {
+  const alike = [...groupBy(blocked, ([, obstacle]) => JSON.stringify(obstacle)).values()];
   return [
-    ...(readied.length ? [`Ready now: ${list(readied.map(code), 20)}.`] : []),
-    ...run.agents
-      .filter(({ id }) => failed.includes(id))
-      .map(
-        ({ id, turn }) =>
-          `${code(id)} cannot start: ${turn.why}\nTry again with ${code(`${run.plan.command} run reopen ${id}`)}.`,
-      ),
-    ...[...reasons].map(([why, agents]) => `${list(agents.map(([id]) => code(id)))} cannot start yet: ${why}`),
+    ...(readied.length ? [{ kind: 'ready', agents: readied } as const] : []),
+    ...[...failed].map(([agent, obstacle]): Outcome => ({ kind: 'cannot-start', agent, obstacle })),
+    ...alike.map(
+      (group): Outcome => ({ kind: 'blocked', agents: group.map(([id]) => id), obstacle: group[0]?.[1] as Obstacle }),
+    ),
   ];
 }
+
+/** A verb's result, followed by the turns that it set off. */
+export const followedBy = ({ ok, outcomes }: RunResult, advanced: Advance): RunResult =>
+  resultOf(ok, [...outcomes, ...outcomesOf(advanced)], advanced.run.plan.command);

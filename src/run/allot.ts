@@ -1,12 +1,11 @@
 import { tmpdir } from 'node:os';
 import { once } from '../base/collections.ts';
 import { wantsPort } from '../briefs/setting.ts';
-import type { Footing, FrozenAgent } from '../plan/frozen.ts';
+import type { Allotted } from '../plan/freeze.ts';
+import type { FrozenAgent, RunOrigin } from '../plan/frozen.ts';
 import type { Plan } from '../plan/plan.ts';
 import { realPath } from '../repo/checkout.ts';
 import { placeFinder } from './worktrees/names.ts';
-
-export type Allotted = Pick<FrozenAgent, 'env' | 'worktree'>;
 
 // Below the range from which systems give ports to outgoing connections.
 const [FIRST_PORT, PORTS] = [20_000, 12_000];
@@ -23,15 +22,17 @@ function isFree(port: number): Promise<boolean> {
 /** Sets aside a place and resources for each agent. What an agent has been told already stays as it is. */
 export async function allot(
   plan: Plan,
-  footing: Footing,
+  origin: RunOrigin,
   earlier: readonly FrozenAgent[],
 ): Promise<Map<string, Allotted>> {
   const known = new Map(earlier.map((agent) => [agent.id, agent]));
-  const named = plan.agents.flatMap(({ spec }) => spec.uses.map(({ value }) => value.replace(/^port\s*:\s*/i, '')));
+  const named = plan.ownership.agents.flatMap(({ resources }) =>
+    resources.map(({ name }) => name.replace(/^port:/, '')),
+  );
   const taken = new Set([...named, ...earlier.map(({ env }) => env.PORT)]);
   const findPlace = once(() =>
     placeFinder(
-      footing.root,
+      origin.root,
       earlier.flatMap(({ worktree }) => worktree ?? []),
     ),
   );
@@ -49,7 +50,7 @@ export async function allot(
     const isolated = agent.isolation === 'worktree';
     const env: Record<string, string> = isolated || wantsPort(agent) ? { PORT: had.PORT ?? (await freePort()) } : {};
     if (isolated) {
-      env.TMPDIR = `${realPath(tmpdir())}/lint-briefs-${footing.id}/${agent.id}`;
+      env.TMPDIR = `${realPath(tmpdir())}/lint-briefs-${origin.id}/${agent.id}`;
       env.COMPOSE_PROJECT_NAME =
         had.COMPOSE_PROJECT_NAME ??
         `${
@@ -57,7 +58,7 @@ export async function allot(
             .toLowerCase()
             .replace(/[^a-z\d]+/g, '-')
             .replace(/^-|-$/g, '') || 'agent'
-        }-${footing.id}-${earlier.length + agent.index}`;
+        }-${origin.id}-${earlier.length + agent.index}`;
     }
     allotted.set(agent.id, { env, worktree: isolated ? (place ?? findPlace()(agent.id)) : undefined });
   }

@@ -1,8 +1,17 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { unique } from '../base/collections.ts';
+import { dirOf } from '../base/paths.ts';
 import { type Brief, compile, provenance } from '../briefs/compile.ts';
-import { WRAPPERS } from '../briefs/definitions.ts';
-import type { BriefSetting, BriefTarget } from '../briefs/setting.ts';
-import type { FrozenPlan } from '../plan/frozen.ts';
+import { type BriefTarget, definitionsFor, PLAIN_TARGET } from '../briefs/definitions.ts';
+import type { BriefSetting } from '../briefs/setting.ts';
+import { planName } from '../formats/manifest.ts';
+import {
+  dispatcherBriefOf,
+  type FrozenAgent,
+  type FrozenManifest,
+  type FrozenPlan,
+  manifestOf,
+} from '../plan/frozen.ts';
 import type { Plan } from '../plan/plan.ts';
 import { statOf } from '../repo/checkout.ts';
 import { git, records } from '../repo/git.ts';
@@ -11,22 +20,25 @@ import { writeBriefs } from './brief-files.ts';
 
 /** The subagent definitions that a run writes into the tree. */
 export function definitionFiles(ids: readonly string[], target: BriefTarget): string[] {
-  const { defaultDir, extension } = WRAPPERS[target];
-  return target === 'markdown' ? [] : ids.map((id) => `${defaultDir}/${id}.${extension}`);
+  const { dir, extension } = definitionsFor(target);
+  return target === PLAIN_TARGET ? [] : ids.map((id) => `${dir}/${id}.${extension}`);
 }
 
 /** Writes the briefs into the run's directory, and for a harness its subagent definitions into the tree. */
 export function writeRunBriefs(plan: Plan, repo: Repo, frozen: FrozenPlan, dir: string): void {
-  const { target, root, base } = frozen;
+  const { root } = frozen;
+  const manifest = frozen.manifests.find(({ name }) => name === planName(plan.manifest)) as FrozenManifest;
+  const { target, base } = manifest;
   const allotments = frozen.agents.map(({ id, env, worktree, step }) => [
     id,
     { env, worktree: worktree && { ...worktree, base: `${base?.slice(0, 12)}`, merged: step > 0 } },
   ]);
-  const outDir = target === 'markdown' ? undefined : WRAPPERS[target].defaultDir;
+  const outDir = target === PLAIN_TARGET ? undefined : definitionsFor(target).dir;
   const setting: BriefSetting = {
     target,
     outDir,
     runCommand: frozen.command,
+    runPlan: planName(plan.manifest),
     allotments: Object.fromEntries(allotments),
     submodules: repo.submodules,
   };
@@ -34,20 +46,23 @@ export function writeRunBriefs(plan: Plan, repo: Repo, frozen: FrozenPlan, dir: 
   const isAgents = ({ agent }: Brief): boolean => agent !== undefined;
   if (outDir) writeBriefs(briefs.filter(isAgents), `${root}/${outDir}`, { prune: false });
 
-  const plain = outDir ? compile(plan, { ...setting, target: 'markdown' }) : briefs;
+  const plain = outDir ? compile(plan, { ...setting, target: PLAIN_TARGET }) : briefs;
   mkdirSync(`${dir}/briefs`, { recursive: true });
-  for (const { name, content } of [...plain.filter(isAgents), ...briefs.filter((brief) => !isAgents(brief))])
-    writeFileSync(`${dir}/briefs/${name}`, content);
+  for (const { name, content } of plain.filter(isAgents)) writeFileSync(`${dir}/briefs/${name}`, content);
+  writeFileSync(
+    `${dir}/briefs/${dispatcherBriefOf(manifest)}`,
+    briefs.find((brief) => !isAgents(brief))?.content ?? '',
+  );
 }
 
-/** Takes the run's subagent definitions out of the tree again, unless someone has edited or committed them. */
-export function removeDefinitions({ root, target, agents, retired }: FrozenPlan): void {
-  const files = definitionFiles(
-    [...agents, ...retired].map(({ id }) => id),
-    target,
-  ).filter((path) => statOf(`${root}/${path}`));
+/** Takes some agents' subagent definitions out of the tree again, unless someone has edited or committed them. */
+export function removeDefinitions(plan: FrozenPlan, agents: readonly FrozenAgent[]): void {
+  const { root } = plan;
+  const files = agents
+    .flatMap((agent) => definitionFiles([agent.id], manifestOf(plan, agent).target))
+    .filter((path) => statOf(`${root}/${path}`));
   const tracked = new Set(
-    files.length ? records(git(root, ['ls-files', '-z', '--', WRAPPERS[target].defaultDir])) : [],
+    files.length ? records(git(root, ['ls-files', '-z', '--', ...unique(files.map(dirOf))])) : [],
   );
   for (const path of files)
     if (!tracked.has(path) && provenance(readFileSync(`${root}/${path}`, 'utf8')) === 'compiled')

@@ -24,7 +24,9 @@ interface Cause {
   /** Where it runs; undefined after a `cd` that cannot be worked out. */
   cwd: string | undefined;
   why?: string;
-  instead?: string;
+  instead?: string | string[];
+  /** That advice is to commit. */
+  insteadCommits?: boolean;
 }
 
 export type Effect = Cause &

@@ -54,7 +54,13 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
   const { row, options, cwd } = match;
   if (row.does !== 'wrap' && hasFlag(options, '--help --version')) return unknown();
 
-  const cause = { command: spell(call.args), cwd, why: row.why, instead: row.instead };
+  const cause = {
+    command: spell(call.args),
+    cwd,
+    why: row.why,
+    instead: row.instead,
+    insteadCommits: row.insteadCommits,
+  };
   // The `pip` of a scratch environment installs there, wherever it is run from.
   const environment = /^(\/(?:private\/)?(?:tmp|var)\/\S*)\/bin\/(?:pip|python)/.exec(
     call.prefix || (call.args[0]?.text ?? ''),

@@ -10,7 +10,7 @@ export interface PatchedPath {
 const HEADER =
   /^(?:\*\*\* (Add File|Update File|Delete File|Move to): (.+)|(?:--- (?=.*\n\+\+\+ )|\+\+\+ )(?:[ab]\/)?([^\t\n]+)|rename (?:from|to) (.+))/gm;
 
-/** What the hunks of one file in Codex's format replace. */
+/** What the hunks of one file in the `apply_patch` format replace. */
 function replacementsIn(body: string): Replacement[] {
   const side = (hunk: string, marks: string): string =>
     hunk
@@ -24,12 +24,12 @@ function replacementsIn(body: string): Replacement[] {
     .filter((replacement) => replacement.old !== replacement.new);
 }
 
-/** The files that a unified diff, or one in Codex's `apply_patch` format, changes. */
+/** The files that a unified diff, or one in the `apply_patch` format, changes. */
 export function patchedPaths(patch: string): PatchedPath[] {
-  const codex = patch.includes('*** Begin Patch');
+  const isApplyPatch = patch.includes('*** Begin Patch');
   return [...patch.matchAll(HEADER)].flatMap(
     ({ 0: header, 1: verb, 2: named, 3: diffed, 4: renamed, index }, n, all) => {
-      const path = (codex ? named : (diffed ?? renamed))?.trim();
+      const path = (isApplyPatch ? named : (diffed ?? renamed))?.trim();
       const hunks = verb === 'Update File' ? replacementsIn(patch.slice(index + header.length, all[n + 1]?.index)) : [];
       // A hunk with no context could go anywhere.
       const replacements = hunks.length && hunks.every(({ old }) => old) ? hunks : undefined;

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { EVERY_RULE, RULES } from '../../src/rules/lint.ts';
+import { EVERY_RULE } from '../../src/generated/rules.ts';
+import { RULES } from '../../src/rules/lint.ts';
 import { fencesOf } from '../support/markdown.js';
 import { errorsOf, Repo, ROOT, rulesOf } from '../support/repo.js';
 

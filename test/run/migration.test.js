@@ -9,10 +9,10 @@ const OPEN = '.git/lint-briefs/run';
 const ENDED = '.git/lint-briefs/ended';
 const LOST = 'error lost-update a,b a.txt';
 
-function stored(folder, files) {
-  const repo = new Repo(STORED.committed);
+function stored(folder, files, { committed, uncommitted } = STORED) {
+  const repo = new Repo(committed);
   const values = { root: repo.dir, head: repo.git('rev-parse', 'HEAD'), now: Date.now() };
-  for (const [file, text] of Object.entries(STORED.uncommitted)) repo.write(file, text);
+  for (const [file, text] of Object.entries(uncommitted)) repo.write(file, text);
   for (const [file, text] of Object.entries(files)) {
     const path = `${folder}/${file}`;
     repo.write(
@@ -79,7 +79,7 @@ describe('an open run of format 1', () => {
     expect(lost(repo)).toEqual([LOST, 'error lost-update c c.txt']);
   });
 
-  test('becomes format 2 in place, and private', () => {
+  test('is rewritten in place, and private', () => {
     const repo = open();
     expect(exposed(repo.path(OPEN))).toContain(repo.path(`${OPEN}/plan.json`));
     repo.must('run', 'status');
@@ -118,5 +118,43 @@ describe('an ended run of format 1', () => {
     expect([repo.status('a').state, lost(repo)]).toEqual(['ready', []]);
     repo.must('run', 'end');
     expect(repo.has(folder)).toBe(false);
+  });
+});
+
+describe('an open run of format 2', () => {
+  // `a` is done, and a script of `b` erased its edit. `b` was refused c.txt, and granted free.txt. `d` waits for `c`.
+  const second = JSON.parse(readFileSync(new URL('format-2.json', import.meta.url), 'utf8'));
+  const openSecond = () => stored(OPEN, second.open, second).write(`${OPEN}/calls/.keep`, '');
+
+  test('keeps its loss, turns, notes, refusals, grants and gates', () => {
+    const repo = openSecond();
+    expect(repo.must('run', 'status').stdout).toMatch(
+      /dispatch.json.*Totals are in cents.*d +waiting +for c.*Refused.*`c\.txt`/s,
+    );
+    expect([repo.asksToEdit('b', 'free.txt'), repo.asksToEdit('c', 'NEWS.md')]).toEqual([
+      null,
+      expect.stringContaining('the dispatcher’s'),
+    ]);
+    expect(repo.cli('run', 'audit').stderr).toContain('Gate 1/1: test -f a.txt');
+    expect(lost(repo)).toEqual(['error lost-update a a.txt']);
+    repo.must('run', 'recover', 'a.txt');
+    expect(repo.read('a.txt')).toBe('a\nfrom a\n');
+  });
+
+  test('judges grants and further plans by its claims, and takes in its edited manifest', () => {
+    const repo = openSecond().write('migrations/002_tags.sql', '');
+    const asked = ['migrations/002_notes.sql', 'free.txt', 'plan.txt', 'migrations/003_notes.sql'];
+    expect(asked.map((path) => repo.cli('run', 'grant', 'c', path).status)).toEqual([1, 1, 1, 0]);
+    const joins = (owns) =>
+      repo.write('two.json', { agents: [{ id: 'e', task: 'Fix it.', owns }] }).json('run', 'start', 'two.json').ok;
+    expect([joins('free.txt'), joins('e.txt'), repo.json('run', 'start', 'dispatch.json').outcomes[0].kind]).toEqual([
+      false,
+      true,
+      'replanned',
+    ]);
+    expect([JSON.parse(repo.read(`${OPEN}/plan.json`)).version, lost(repo)]).toEqual([
+      3,
+      ['error lost-update a a.txt'],
+    ]);
   });
 });

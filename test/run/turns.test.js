@@ -76,7 +76,7 @@ test('a reopening never leaves two agents on one file', () => {
   expect(repo.write('a.ts', 'from b').cli('run', 'reopen', 'a').status).toBe(1);
 });
 
-test('starting again takes in an edited manifest and keeps the state; another manifest is refused', () => {
+test('starting again takes in an edited manifest and keeps the state', () => {
   const repo = new Repo(['a.ts', 'c.ts']).start({ agents: chain });
   repo.write('a.ts', 'from a').must('run', 'done', 'a');
   repo.write('dispatch.json', { agents: [...chain, agent('c', 'c.ts')] }).must('run', 'start');
@@ -84,7 +84,6 @@ test('starting again takes in an edited manifest and keeps the state; another ma
     ['done', 'ready', 'ready'],
     '// one\n',
   ]);
-  expect(repo.write('other.json', { agents: chain }).cli('run', 'start', 'other.json').status).toBe(2);
 });
 
 test('subagent definitions come with the run, are nobody’s change, and go with it', () => {

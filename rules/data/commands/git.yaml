@@ -6,7 +6,7 @@
 - run: git stash
   reaches: [discard, repo]
   why: moves uncommitted work through the one stash that all agents and worktrees share
-  instead: Read earlier content with `git show HEAD:{file}`, and see your own changes with `git diff -- {files}`.
+  instead: ["Read earlier content with `git show HEAD:{file}`.", "See your own changes with `git diff -- {files}`."]
 
 # The index and commits
 - { run: git add|stage, when: -n --dry-run, values: --chmod, does: nothing }
@@ -28,6 +28,7 @@
   reaches: [tree, commit]
   why: rewrites the last commit, which may be another agent’s
   instead: "Make a new commit of your own files: `git commit -m message -- {files}`."
+  insteadCommits: true
 - {
     run: git commit,
     needs: paths,
@@ -35,13 +36,23 @@
     unless: -a --all -i --include,
     does: stage,
     instead: &commit "Commit your own files by name: `git commit -m message -- {files}`.",
+    insteadCommits: true,
   }
-- { run: git commit, needs: paths, unless: -a --all -i --include, does: stage, reaches: [commit], instead: *commit }
+- {
+    run: git commit,
+    needs: paths,
+    unless: -a --all -i --include,
+    does: stage,
+    reaches: [commit],
+    instead: *commit,
+    insteadCommits: true,
+  }
 - {
     run: git commit|citool|gui,
     reaches: [tree, commit],
     why: "commits whatever any agent has staged or changed",
     instead: *commit,
+    insteadCommits: true,
   }
 - { run: git rm|mv, when: -n --dry-run, does: nothing }
 - { run: git rm, when: --cached, does: stage }
@@ -68,6 +79,7 @@
   reaches: [tree, repo]
   why: resets onto a remote branch that another agent’s fetch may have moved, so the next commit reverts what came in
   instead: "Make a new commit of your own files: `git commit -m message -- {files}`."
+  insteadCommits: true
 - { run: git reset, paths: existing, needs: paths, does: stage }
 - run: git reset
   reaches: [tree]

@@ -47,6 +47,7 @@ export function toGlob(pattern: string): Glob {
 }
 
 const OPTIONS = { dot: true, noextglob: true, nonegate: true, nobrace: true, fastpaths: false, windows: false };
+const MOST_COMPILED = 20_000;
 const compiled = new Map<string, RegExp[]>();
 
 function expressions({ rest, nocase }: Glob): RegExp[] {
@@ -59,6 +60,8 @@ function expressions({ rest, nocase }: Glob): RegExp[] {
     found = patterns
       .map((pattern) => micromatch.makeRe(pattern, OPTIONS))
       .map(({ source }) => new RegExp(source, nocase ? 'si' : 's'));
+    // A session that lives long meets ever new patterns.
+    if (compiled.size >= MOST_COMPILED) compiled.clear();
     compiled.set(key, found);
   }
   return found;
@@ -150,4 +153,17 @@ function firstGroup(text: string): { before: string; options: string[]; after: s
     options: marks.slice(1).map((end, n) => text.slice((marks[n] as number) + 1, end)),
     after: text.slice((marks.at(-1) as number) + 1),
   };
+}
+
+export interface ClaimIndex {
+  holds(path: string): boolean;
+  /** One of the sets is that very file. */
+  names(path: string): boolean;
+}
+
+/** As `anyHolds`, without trying each of many names. */
+export function indexClaims(sets: readonly PathSet[]): ClaimIndex {
+  const named = new Set(sets.filter(({ glob }) => isFileGlob(glob)).map(({ glob }) => glob.base));
+  const patterns = sets.filter(({ glob }) => !isFileGlob(glob));
+  return { names: (path) => named.has(path), holds: (path) => named.has(path) || anyHolds(patterns, path) };
 }

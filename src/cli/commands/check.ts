@@ -1,23 +1,23 @@
 import { ToolError } from '../../base/errors.ts';
 import { hasErrors } from '../../base/finding.ts';
-import { list } from '../../base/words.ts';
-import { RULES } from '../../generated/rules.ts';
+import { codeList, list } from '../../base/words.ts';
+import { planName } from '../../formats/manifest.ts';
 import type { Plan } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
 import { writeAtomically } from '../../repo/write.ts';
 import { tally } from '../../report/text.ts';
-import { isFixable } from '../../rules/fix/fixable.ts';
-import { type LintResult, lint } from '../../rules/lint.ts';
+import { lint, RULES } from '../../rules/lint.ts';
+import type { LintResult } from '../../rules/settings.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { FINDING_FORMATS, fromHere, printFindings } from '../findings.ts';
-import { LOAD_OPTIONS, type Loaded, loadPlans, NO_MANIFEST } from '../load.ts';
+import { type Loaded, loadPlans, NO_MANIFEST } from '../load.ts';
 import { note, print, say, terminalStyle } from '../output.ts';
 import { describeSummary, summarise } from '../summary.ts';
 
 type Checked = LintResult & { plan: Plan; changes?: string[] };
 
 async function fixInPlace({ input, plan }: Loaded, repo: Repo): Promise<Checked> {
-  if (plan.manifest.origin !== 'own') {
+  if (!plan.manifest.traits.ourKeys) {
     const advice =
       '--fix leaves another tool’s plan as it is. `lint-briefs init --from-plan <path>` makes a manifest of it that can be mended.';
     return { plan, ...lint(plan, repo), changes: [advice] };
@@ -30,14 +30,10 @@ async function fixInPlace({ input, plan }: Loaded, repo: Repo): Promise<Checked>
 }
 
 export async function run(args: string[]): Promise<number> {
-  const { values, positionals } = parseArguments(args, {
-    ...LOAD_OPTIONS,
-    format: { type: 'string' },
-    fix: { type: 'boolean' },
-    staged: { type: 'boolean' },
-    strict: { type: 'boolean' },
-  });
+  const { values, positionals } = parseArguments('check', args);
   const format = choice('--format', values.format, FINDING_FORMATS);
+  if (values.fix && values.together)
+    throw new ToolError('--fix mends one plan at a time. Run it first, then check --together.');
   const { repo, loaded } = await loadPlans(positionals, values);
   if (!loaded.length && !values.staged) throw new ToolError(NO_MANIFEST);
   const results: Checked[] = [];
@@ -69,9 +65,12 @@ export async function run(args: string[]): Promise<number> {
         ),
       );
     }
-    const mendable = results.some(({ plan, findings: own }) =>
-      own.some(({ rule, severity, agents }) => severity === 'error' && isFixable(rule, agents, plan)),
-    );
+    for (const { plan, repeated = [] } of loaded)
+      if (repeated.length)
+        say(
+          `${showFile(planName(plan.manifest))} shares ${codeList(repeated, 8)} with an earlier plan. Ids must differ before both can be in one run.`,
+        );
+    const mendable = findings.some(({ fixable }) => fixable);
     const hint = mendable && !values.fix ? ' `lint-briefs check --fix` orders the agents and assigns the tests.' : '';
     print(loaded.length ? `${tally(findings, terminalStyle())}${hint}\n` : 'No manifest is staged.\n');
   } else if (format !== 'json') fixes.forEach(note);

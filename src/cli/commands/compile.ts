@@ -3,26 +3,20 @@ import { hasErrors } from '../../base/finding.ts';
 import { isAbsolute } from '../../base/paths.ts';
 import { count, list } from '../../base/words.ts';
 import { compile } from '../../briefs/compile.ts';
-import { WRAPPERS } from '../../briefs/definitions.ts';
-import { TARGETS } from '../../briefs/setting.ts';
+import { briefTargets, definitionsFor } from '../../briefs/definitions.ts';
+import { DISPATCHER_BRIEF } from '../../plan/frozen.ts';
 import { formatText, tally } from '../../report/text.ts';
 import { lint } from '../../rules/lint.ts';
 import { compareBriefs, writeBriefs } from '../../run/brief-files.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { displayName } from '../documents.ts';
 import { fromHere } from '../findings.ts';
-import { LOAD_OPTIONS, loadOnePlan } from '../load.ts';
+import { loadOnePlan } from '../load.ts';
 import { print, say, terminalStyle } from '../output.ts';
 
 export async function run(args: string[]): Promise<number> {
-  const { values, positionals } = parseArguments(args, {
-    ...LOAD_OPTIONS,
-    out: { type: 'string' },
-    target: { type: 'string' },
-    check: { type: 'boolean' },
-    strict: { type: 'boolean' },
-  });
-  const target = choice('--target', values.target, TARGETS);
+  const { values, positionals } = parseArguments('compile', args);
+  const target = choice('--target', values.target, briefTargets());
   const { plan, repo } = await loadOnePlan(positionals, values);
   const { findings, sources } = lint(plan, repo);
   const showFile = fromHere(repo.root);
@@ -32,7 +26,7 @@ export async function run(args: string[]): Promise<number> {
     return 1;
   }
 
-  const dir = values.out ? resolve(values.out) : join(repo.root, WRAPPERS[target].defaultDir);
+  const dir = values.out ? resolve(values.out) : join(repo.root, definitionsFor(target).dir);
   const outDir = displayName(dir, repo.root);
   const briefs = compile(plan, {
     target,
@@ -51,7 +45,7 @@ export async function run(args: string[]): Promise<number> {
   }
   const { obsolete } = writeBriefs(briefs, dir);
   say(
-    `Wrote ${count(plan.agents.length, 'brief')} to ${showFile(outDir)}${obsolete.length ? `, and removed ${list(obsolete)}` : ''}. Start with ${showFile(join(outDir, 'dispatcher.md'))}.`,
+    `Wrote ${count(plan.agents.length, 'brief')} to ${showFile(outDir)}${obsolete.length ? `, and removed ${list(obsolete)}` : ''}. Start with ${showFile(join(outDir, DISPATCHER_BRIEF))}.`,
   );
   return 0;
 }

@@ -4,11 +4,12 @@ import { pathToFileURL } from 'node:url';
 import { ToolError } from '../../base/errors.ts';
 import { forwardSlashes } from '../../base/paths.ts';
 import { count } from '../../base/words.ts';
+import { spellingByName } from '../../formats/native/format.ts';
 import { type Draft, draftOf, STARTER, writeManifest } from '../../formats/native/write.ts';
 import { findCheckout, statOf } from '../../repo/checkout.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { packageFile } from '../installation.ts';
-import { LOAD_OPTIONS, loadOnePlan } from '../load.ts';
+import { loadOnePlan } from '../load.ts';
 import { say } from '../output.ts';
 
 const SCHEMA = 'schemas/manifest.schema.json';
@@ -22,16 +23,9 @@ function schemaReference(manifest: string): string {
 }
 
 export async function run(args: string[]): Promise<number> {
-  const { values, positionals } = parseArguments(args, {
-    ...LOAD_OPTIONS,
-    format: { type: 'string' },
-    'from-plan': { type: 'string' },
-    out: { type: 'string' },
-  });
+  const { values, positionals } = parseArguments('init', args);
   const named = positionals[0] ?? values.out;
-  const asked = (values.format ?? /\.(md|ya?ml|json)$/i.exec(named ?? '')?.[1])
-    ?.replace(/^md$/i, 'markdown')
-    .replace(/^yml$/i, 'yaml');
+  const asked = values.format?.replace(/^md$/i, 'markdown').replace(/^yml$/i, 'yaml') ?? spellingByName(named ?? '');
   const format = choice('--format', asked, ['yaml', 'markdown', 'json']);
   const path = named ?? `dispatch.${format === 'markdown' ? 'md' : format}`;
   if (lstatSync(path, { throwIfNoEntry: false }))

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
+import type { CommandName } from '../../base/command-line.ts';
 import { ToolError } from '../../base/errors.ts';
-import { HARNESS_FILES } from '../../harnesses/files.ts';
 import { hookCommand } from '../../harnesses/install/hook-command.ts';
-import { HARNESSES, type HarnessName, installHooks, uninstallHooks } from '../../harnesses/install/hooks.ts';
+import { hooksFile, installHooks, uninstallHooks } from '../../harnesses/install/hooks.ts';
 import { writeLauncher } from '../../harnesses/install/launcher.ts';
 import { selfTest } from '../../harnesses/install/self-test.ts';
+import { type HarnessWith, harnessesWith } from '../../harnesses/registry.ts';
 import { type Checkout, requireCheckout } from '../../repo/checkout.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { installGitHook, uninstallGitHook } from '../install/git-hook.ts';
@@ -13,50 +14,50 @@ import { executable, packageFile } from '../installation.ts';
 import { say } from '../output.ts';
 
 function skill({ root }: Checkout, target: string | undefined, undo: boolean): string {
-  const file = HARNESS_FILES[choice('--target', target, Object.keys(HARNESSES) as [HarnessName])].skill;
+  const able = harnessesWith('skill');
+  const chosen = choice(
+    '--target',
+    target,
+    able.map(({ name }) => name),
+  );
+  const file = able.find(({ name }) => name === chosen)?.skill;
   if (undo) return uninstallSkill(`${root}/${file}`) ? `Removed ${file}.` : `There is no ${file}.`;
   return installSkill(`${root}/${file}`, readFileSync(packageFile('skill/SKILL.md'), 'utf8'))
     ? `Wrote ${file}.`
     : `${file} is up to date.`;
 }
 
-function harness(checkout: Checkout, name: HarnessName, oneWriter: boolean, undo: boolean): void {
-  const { file, next } = HARNESSES[name];
+function hooks(checkout: Checkout, harness: HarnessWith<'hooks'>, oneWriter: boolean, undo: boolean): void {
+  const [{ name }, { next }, file] = [harness, harness.hooks, hooksFile(harness)];
   if (undo) {
-    say(uninstallHooks(checkout.root, name) ? `Removed the guard from ${file}.` : `${file} does not run the guard.`);
+    say(uninstallHooks(checkout.root, harness) ? `Removed the guard from ${file}.` : `${file} does not run the guard.`);
     return;
   }
-  const changed = installHooks(checkout.root, name, oneWriter);
+  const changed = installHooks(checkout.root, harness, oneWriter);
   say(
     changed
       ? `Added the guard to ${file}. \`lint-briefs uninstall ${name}\` takes it out.`
       : `${file} runs the guard already.`,
   );
-  selfTest(hookCommand(oneWriter), executable());
+  selfTest(harness, hookCommand(oneWriter), executable());
   say(
     'Self-test passed: the hook let an agent write its own file, and refused it another’s.',
     ...(changed ? [next] : []),
   );
 }
 
-export async function run(args: string[]): Promise<number> {
-  const { values, positionals } = parseArguments(args, {
-    undo: { type: 'boolean' },
-    'one-writer': { type: 'boolean' },
-    target: { type: 'string' },
-  });
-  const what = choice('What to install', positionals[0] ?? '', [
-    'git',
-    'skill',
-    ...(Object.keys(HARNESSES) as HarnessName[]),
-  ]);
-  const { undo = false, 'one-writer': oneWriter = false } = values;
-  if (oneWriter && (what === 'git' || what === 'skill'))
-    throw new ToolError('--one-writer goes with a harness, such as `install claude`.');
+export async function run(args: string[], name: CommandName): Promise<number> {
+  const { values, positionals } = parseArguments('install', args);
+  const able = harnessesWith('hooks');
+  const what = choice('What to install', positionals[0] ?? '', ['git', 'skill', ...able.map((one) => one.name)]);
+  const harness = able.find((one) => one.name === what);
+  const { undo = name === 'uninstall', 'one-writer': oneWriter = false } = values;
+  if (oneWriter && !harness)
+    throw new ToolError(`--one-writer goes with a harness, such as \`install ${able[0]?.name}\`.`);
   const checkout = requireCheckout('.');
   if (!undo && what !== 'skill') writeLauncher(checkout, executable());
   if (what === 'git') say(undo ? uninstallGitHook(checkout) : installGitHook(checkout));
-  else if (what === 'skill') say(skill(checkout, values.target, undo));
-  else harness(checkout, what, oneWriter, undo);
+  else if (harness) hooks(checkout, harness, oneWriter, undo);
+  else say(skill(checkout, values.target, undo));
   return 0;
 }

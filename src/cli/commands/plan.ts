@@ -6,12 +6,12 @@ import { formatText, tally } from '../../report/text.ts';
 import { lint } from '../../rules/lint.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { fromHere } from '../findings.ts';
-import { LOAD_OPTIONS, loadOnePlan } from '../load.ts';
+import { loadOnePlan } from '../load.ts';
 import { note, print, printJson, say, terminalStyle } from '../output.ts';
 import { describeSummary, summarise } from '../summary.ts';
 
 export async function run(args: string[]): Promise<number> {
-  const { values, positionals } = parseArguments(args, { ...LOAD_OPTIONS, format: { type: 'string' } });
+  const { values, positionals } = parseArguments('plan', args);
   const format = choice('--format', values.format, ['text', 'json', 'mermaid']);
   const { plan, repo } = await loadOnePlan(positionals, values);
   const { findings, sources } = lint(plan, repo);

@@ -2,22 +2,19 @@ import { hasErrors } from '../../base/finding.ts';
 import { code } from '../../base/quote.ts';
 import { createSource } from '../../base/source.ts';
 import { list } from '../../base/words.ts';
+import { EVERY_RULE } from '../../generated/rules.ts';
 import { liveView } from '../../repo/live-view.ts';
 import { tally } from '../../report/text.ts';
-import { EVERY_RULE } from '../../rules/lint.ts';
 import { auditRun } from '../../run/verbs/audit.ts';
-import { choice, parseArguments } from '../arguments.ts';
+import { choice, countedOperands, parseArguments } from '../arguments.ts';
 import { FINDING_FORMATS, fromHere, printFindings } from '../findings.ts';
 import { note, print, say, terminalStyle } from '../output.ts';
 
 export async function run(args: string[]): Promise<number> {
-  const { values } = parseArguments(args, {
-    format: { type: 'string' },
-    strict: { type: 'boolean' },
-    'no-gates': { type: 'boolean' },
-  });
+  const { values, positionals } = parseArguments('run audit', args);
   const format = choice('--format', values.format, FINDING_FORMATS);
   const { root, findings, notes, unmerged, dropped, quotable } = await auditRun({
+    plan: countedOperands('run audit', positionals)[0],
     gates: !values['no-gates'],
     progress: note,
   });

@@ -1,16 +1,16 @@
 import { ToolError } from '../../base/errors.ts';
 import { code } from '../../base/quote.ts';
+import { describeOutput } from '../../base/shell-failure.ts';
 import { loadConfig } from '../../pipeline.ts';
 import { requireCheckout } from '../../repo/checkout.ts';
 import { changedFiles } from '../../repo/git.ts';
 import { liveView } from '../../repo/live-view.ts';
-import { describeOutput } from '../../repo/run-command.ts';
 import { standaloneWorktree } from '../../run/worktrees/standalone.ts';
 import { parseArguments } from '../arguments.ts';
 import { note, say } from '../output.ts';
 
 export async function run(args: string[]): Promise<number> {
-  const { values, positionals } = parseArguments(args, { repo: { type: 'string' } });
+  const { values, positionals } = parseArguments('worktree', args);
   const [name] = positionals;
   if (!name) throw new ToolError('usage: lint-briefs worktree <name>');
   const { root } = requireCheckout(values.repo ?? '.');

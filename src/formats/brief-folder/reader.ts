@@ -2,15 +2,15 @@ import { frontMatter } from '../../base/front-matter.ts';
 import { readMarkdown } from '../../base/markdown/read.ts';
 import { nameOf } from '../../base/paths.ts';
 import { placeIn } from '../../base/source.ts';
-import { type Agent, emptyAgent, emptyManifest, plainTask } from '../manifest.ts';
+import type { Reader } from '../format.ts';
+import { type Agent, emptyAgent, plainTask } from '../manifest.ts';
 import { claimsIn } from '../prose/claim-lists.ts';
 import { addOrder, type Named } from '../prose/ordering.ts';
-import { idMaker, type Reader } from '../prose/sections.ts';
+import { idMaker } from '../prose/sections.ts';
 
-export const briefs: Reader = {
-  format: 'briefs',
+export const reader: Reader = {
   recognises: (_, folder) => folder,
-  read(sources) {
+  read(sources, empty) {
     const makeId = idMaker();
     const named = sources
       .filter(({ file }) => !/^(?:readme|dispatcher|index)\./i.test(nameOf(file)))
@@ -35,6 +35,6 @@ export const briefs: Reader = {
         return { agent, kind: 'agent', code: id, body: lines };
       });
     addOrder(named, []);
-    return { ...emptyManifest('briefs', 'briefs', sources), agents: named.map(({ agent }) => agent) };
+    return { ...empty, agents: named.map(({ agent }) => agent) };
   },
 };

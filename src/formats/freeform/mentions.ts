@@ -1,7 +1,9 @@
 import type { Line } from '../../base/markdown/line.ts';
 import type { Source, Text } from '../../base/source.ts';
-import { claimsIn, listedPaths, modeOf } from '../prose/claim-lists.ts';
-import { KIND_WORDS, type Name, nameFor, parseName, plainTitle, shortName } from '../prose/names.ts';
+import { claimsIn } from '../prose/claim-lists.ts';
+import { modeOf } from '../prose/labels.ts';
+import { listedPaths } from '../prose/listed-paths.ts';
+import { KIND_WORDS, type Name, nameFor, parseName, plainTitle, shortName, stageOf } from '../prose/names.ts';
 import { pathText, sectionAt } from '../prose/sections.ts';
 
 /** A heading or table row that may stand for an agent. */
@@ -18,14 +20,6 @@ export interface Mention extends Omit<Name, 'codes'> {
   parent?: string;
   /** A cell that says what it depends on. */
   needs?: string;
-}
-
-const STAGE = /^(?:parallel |sequential )?(?:wave|phase|batch|round|stage|tier|sprint)[\s#-]*(\d+(?:\.\d+)?|[A-Z]\b)/i;
-
-/** The number of the wave that a heading or label names. */
-export function stageOf(title: string): number | undefined {
-  const code = STAGE.exec(plainTitle(title))?.[1];
-  return code === undefined ? undefined : /\d/.test(code) ? Number(code) : code.toUpperCase().charCodeAt(0) - 64;
 }
 
 /** A fenced prompt with fences of its own turns the rest inside out, and hides the next agent's heading as code. */

@@ -3,11 +3,11 @@ import { frontMatter } from '../../base/front-matter.ts';
 import type { Line } from '../../base/markdown/line.ts';
 import { readMarkdown } from '../../base/markdown/read.ts';
 import type { Source, Text } from '../../base/source.ts';
-import { emptyManifest } from '../manifest.ts';
+import type { Reader } from '../format.ts';
 import { KIND_WORDS } from '../prose/names.ts';
 import { addOrder, type Named } from '../prose/ordering.ts';
 import { pathsIn } from '../prose/paths.ts';
-import { agentOf, allTicked, idMaker, lineText, pathText, type Reader, titleOf } from '../prose/sections.ts';
+import { agentOf, allTicked, idMaker, lineText, pathText, titleOf } from '../prose/sections.ts';
 import { headingMentions, type Mention, tableMentions, withBoldHeadings } from './mentions.ts';
 
 /** A plan speaks of one agent in several places. The same number in another wave or group is another agent. */
@@ -72,13 +72,12 @@ const everyonesFiles = (source: Source, lines: Line[]): Text[] =>
     return named.map((path) => pathText(source, line, path));
   });
 
-export const freeform: Reader = {
-  format: 'freeform',
-  recognises: (sources, folder) => sources.length === 1 && !folder,
-  read(sources) {
+export const reader: Reader = {
+  recognises: (_, folder) => !folder,
+  read(sources, empty) {
     const source = sources[0] as Source;
     const lines = withBoldHeadings(readMarkdown(source.text, frontMatter(source.text)?.body).lines);
-    const manifest = { ...emptyManifest('freeform', 'foreign', sources), name: titleOf(lines) };
+    const manifest = { ...empty, name: titleOf(lines) };
     const makeId = idMaker();
     const named: Named[] = [];
     const common = everyonesFiles(source, lines);

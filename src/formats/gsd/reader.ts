@@ -1,9 +1,10 @@
 import { frontMatter } from '../../base/front-matter.ts';
 import { child, dirOf, nameOf } from '../../base/paths.ts';
 import { placeIn, type Source, type Text } from '../../base/source.ts';
-import { type Agent, emptyAgent, emptyManifest, plainTask } from '../manifest.ts';
+import type { Reader } from '../format.ts';
+import { type Agent, emptyAgent, plainTask } from '../manifest.ts';
 import { asPath, pathsIn } from '../prose/paths.ts';
-import { idMaker, pathText, type Reader } from '../prose/sections.ts';
+import { idMaker, pathText } from '../prose/sections.ts';
 
 /** The values of a front matter key. Much of this front matter is not valid YAML, so only the key's own lines are read. */
 function valuesOf(source: Source, key: string): Text[] {
@@ -59,13 +60,12 @@ function readPlan(source: Source, makeId: (name: string) => string): Agent {
   };
 }
 
-export const gsd: Reader = {
-  format: 'gsd',
+export const reader: Reader = {
   recognises: (sources) =>
     sources.some((source) =>
       /^(?:files[_-]modified|must_haves)\s*:/im.test(source.text.slice(0, frontMatter(source.text)?.end ?? 0)),
     ),
-  read(sources) {
+  read(sources, empty) {
     const makeId = idMaker();
     const agents = sources.map((source) => readPlan(source, makeId));
     const lastWave = Math.max(0, ...agents.map(({ wave }) => wave?.value ?? 0));
@@ -86,7 +86,7 @@ export const gsd: Reader = {
       }
     }
     return {
-      ...emptyManifest('gsd', 'foreign', sources),
+      ...empty,
       name: nameOf(dirOf(sources[0]?.file ?? '')) || undefined,
       agents,
     };

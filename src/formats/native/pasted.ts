@@ -3,11 +3,11 @@
 
 import { uniqueBy } from '../../base/collections.ts';
 import type { Source } from '../../base/source.ts';
-import type { OwnFormat } from './read.ts';
+import type { NativeSpelling } from './format.ts';
 
 export interface Reading {
   source: Source;
-  format: OwnFormat;
+  format: NativeSpelling;
 }
 
 /** The text with only one range left. */
@@ -32,7 +32,7 @@ const requoted = (text: string): string =>
     .replace(/(?<=(?:^|[:,[{-]) {0,80})[“„](.{0,4096}?)[”“](?= *(?:$|[:,\]}\r]))/gm, '"$1"')
     .replace(/(?<=(?:^|[:,[{-]) {0,80})‘(.{0,4096}?)’(?= *(?:$|[:,\]}\r]))/gm, "'$1'");
 
-const spellingIn = (text: string): OwnFormat | undefined => {
+const spellingIn = (text: string): NativeSpelling | undefined => {
   // In YAML, such a heading is a comment.
   if (/^#+\s*agent\s*:/im.test(text) && !/^\s*(?:- +id|agents)\s*:/im.test(text)) return 'markdown';
   return /^\s*\{[\s\S]*["“]agents["”]/.test(text) ? 'json' : /^\s*agents\s*:/im.test(text) ? 'yaml' : undefined;

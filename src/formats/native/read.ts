@@ -18,11 +18,10 @@ import {
   type Work,
 } from '../manifest.ts';
 import type { Op } from '../ops.ts';
-
-export type OwnFormat = 'markdown' | 'yaml' | 'json';
+import { NATIVE_TRAITS, type NativeSpelling } from './format.ts';
 
 /** Reads a manifest in one of our three spellings, as it is or else as it was meant before it was pasted. */
-export async function readOwn(source: Source, format: OwnFormat): Promise<Manifest> {
+export async function readNative(source: Source, format: NativeSpelling): Promise<Manifest> {
   let best = await readAsItIs(source, format);
   if (!best.problems.length) return best;
   for (const repair of await (await import('./pasted.ts')).repairsOf({ source, format })) {
@@ -40,8 +39,8 @@ export async function readOwn(source: Source, format: OwnFormat): Promise<Manife
   return best;
 }
 
-async function readAsItIs(source: Source, format: OwnFormat): Promise<Manifest> {
-  const manifest = emptyManifest(format, 'own', [source]);
+async function readAsItIs(source: Source, format: NativeSpelling): Promise<Manifest> {
+  const manifest = emptyManifest({ name: format, traits: NATIVE_TRAITS }, [source]);
   const { problems } = manifest;
   const root =
     format === 'markdown'

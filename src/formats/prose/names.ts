@@ -1,6 +1,8 @@
+import { AGENT_PRODUCTS, PRODUCT_PREFIXES } from '../../generated/plan-words.ts';
+
 /** The words that plans use for an agent, by how surely they mean one: a worker, a line of work, or a piece of work. */
 const KINDS = [
-  'agent|sub-?agent|worker|terminal|session|instance|developer|dev|engineer|teammate|claude|codex|window|pane|person',
+  `agent|sub-?agent|worker|terminal|session|instance|developer|dev|engineer|teammate|${AGENT_PRODUCTS}|window|pane|person`,
   'track|work ?stream|stream|lane|worktree|group|team|squad|thread|ws|branch',
   'task|work package|package|wp|slice|ticket|story|issue|pr|feature|module|unit|job|chunk',
 ];
@@ -8,7 +10,7 @@ export const KIND_WORDS = KINDS.join('|');
 
 const CODE = String.raw`[A-Z]{0,2}\d+(?:\.\d+)?[A-Za-z]?|[A-Z]|alpha|beta|gamma|delta|epsilon|Alpha|Beta|Gamma|Delta|Epsilon|ALPHA|BETA|GAMMA|DELTA|One|Two|Three|Four`;
 const KIND_FIRST = new RegExp(
-  String.raw`^(?:parallel |claude code |claude |codex |cursor |ai |work )?(${KIND_WORDS})s?(?=[\s#:_\d-])[\s#_-]*(.*)$`,
+  String.raw`^(?:(?:parallel|${PRODUCT_PREFIXES}|ai|work) )?(${KIND_WORDS})s?(?=[\s#:_\d-])[\s#_-]*(.*)$`,
   'i',
 );
 const CODED = new RegExp(String.raw`^(${CODE})(?:\s?[-–]\s?(\d+)(?!\w))?(?![\w'’])`);
@@ -96,4 +98,12 @@ export function parseName(title: string): Name | undefined {
       ? CODED.exec(KIND_FIRST.exec(later)?.[2] ?? '')
       : undefined;
   return inner ? nameFor(KIND_FIRST.exec(later as string)?.[1] ?? '', [inner[1] as string], false) : undefined;
+}
+
+const STAGE = /^(?:parallel |sequential )?(?:wave|phase|batch|round|stage|tier|sprint)[\s#-]*(\d+(?:\.\d+)?|[A-Z]\b)/i;
+
+/** The number of the wave that a heading or label names. */
+export function stageOf(title: string): number | undefined {
+  const code = STAGE.exec(plainTitle(title))?.[1];
+  return code === undefined ? undefined : /\d/.test(code) ? Number(code) : code.toUpperCase().charCodeAt(0) - 64;
 }

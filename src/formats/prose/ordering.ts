@@ -1,8 +1,7 @@
 import { BULLET, type Line } from '../../base/markdown/line.ts';
 import { escapeRegExp } from '../../base/quote.ts';
-import { stageOf } from '../freeform/mentions.ts';
 import type { Agent } from '../manifest.ts';
-import { KIND_WORDS, numbersIn } from './names.ts';
+import { KIND_WORDS, numbersIn, stageOf } from './names.ts';
 
 /** An agent with what the plan calls it, and the text that may say whom it waits for. */
 export interface Named {

@@ -1,4 +1,5 @@
 import { looksLikeFile, nameOf } from '../../base/paths.ts';
+import { ROOT_FILES } from '../../generated/plan-words.ts';
 
 export interface ProsePath {
   path: string;
@@ -17,7 +18,7 @@ const EXTENSIONS = new Set(
   ),
 );
 /** Bare names that mean the file at the root, whatever directory the text is about. */
-export const AT_THE_ROOT = /^(?:README|package|tsconfig|\.|CHANGELOG|Dockerfile|pyproject|Cargo|CLAUDE|AGENTS)/i;
+export const AT_THE_ROOT = new RegExp(`^(?:\\.|${ROOT_FILES})`, 'i');
 const PRODUCT =
   /^(?:node|next|nuxt|vue|react|three|chart|express|nest|d3|p5|auth|ember|alpine|pdf|video|discord|socket|day|moment|nextauth|highlight|fabric|pixi|anime|leaflet|ethers|web3|transformers|tone)\.js$/i;
 const TOKEN = /(`{1,8})([^`\n]+)\1|[^\s`|,;"“”<>→]{0,400}\{[^\s{}]*\}[^\s`|,;"“”<>→]*|[^\s`|,;"“”<>→]+/g;

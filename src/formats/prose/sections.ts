@@ -1,15 +1,8 @@
 import { type Line, lineEnd, plainLine } from '../../base/markdown/line.ts';
 import { fold } from '../../base/paths.ts';
 import { placeIn, type Source, type Text } from '../../base/source.ts';
-import { type Agent, DISPATCHER, emptyAgent, type Manifest, plainTask } from '../manifest.ts';
+import { type Agent, DISPATCHER, emptyAgent, plainTask } from '../manifest.ts';
 import type { ProsePath } from './paths.ts';
-
-/** Reads one other tool's plans. */
-export interface Reader {
-  format: string;
-  recognises(sources: Source[], folder: boolean): boolean;
-  read(sources: Source[]): Manifest;
-}
 
 export const lineText = (source: Source, line: Line, value = line.text): Text => ({
   value,

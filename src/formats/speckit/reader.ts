@@ -3,9 +3,9 @@ import { type Line, lineEnd } from '../../base/markdown/line.ts';
 import { readMarkdown } from '../../base/markdown/read.ts';
 import { looksLikeFile } from '../../base/paths.ts';
 import { narrow, type Source, type Text } from '../../base/source.ts';
-import { emptyManifest } from '../manifest.ts';
+import type { Reader } from '../format.ts';
 import { AT_THE_ROOT, type ProsePath, pathsIn } from '../prose/paths.ts';
-import { agentOf, allTicked, idMaker, lineText, pathText, type Reader, titleOf } from '../prose/sections.ts';
+import { agentOf, allTicked, idMaker, lineText, pathText, titleOf } from '../prose/sections.ts';
 import { classifyWording } from '../prose/task-wording.ts';
 
 const TASK =
@@ -74,17 +74,16 @@ function claimsOf(source: Source, line: Line, from: number, body: Line[]): Text[
       );
 }
 
-export const speckit: Reader = {
-  format: 'speckit',
-  recognises: (sources) =>
-    sources.length === 1 &&
+export const reader: Reader = {
+  recognises: (sources, folder) =>
+    !folder &&
     (sources[0]?.text
       .match(new RegExp(TASK, 'gim'))
       ?.filter((task) => /T-?\d{3}/i.test(task) || sources[0]?.text.includes('[P]')).length ?? 0) > 0,
-  read(sources) {
+  read(sources, empty) {
     const source = sources[0] as Source;
     const { lines } = readMarkdown(source.text, frontMatter(source.text)?.body);
-    const manifest = { ...emptyManifest('speckit', 'foreign', sources), name: titleOf(lines) };
+    const manifest = { ...empty, name: titleOf(lines) };
     const makeId = idMaker();
     const taskOn = (line: Line): RegExpExecArray | null =>
       line.kind === 'text' || line.kind === 'heading' ? TASK.exec(line.text) : null;

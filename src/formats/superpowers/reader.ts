@@ -2,10 +2,11 @@ import { frontMatter } from '../../base/front-matter.ts';
 import type { Line } from '../../base/markdown/line.ts';
 import { readMarkdown } from '../../base/markdown/read.ts';
 import type { Source } from '../../base/source.ts';
-import { type Agent, emptyManifest } from '../manifest.ts';
-import { listedPaths } from '../prose/claim-lists.ts';
+import type { Reader } from '../format.ts';
+import type { Agent } from '../manifest.ts';
+import { listedPaths } from '../prose/listed-paths.ts';
 import { numbersIn } from '../prose/names.ts';
-import { agentOf, allTicked, idMaker, lineText, pathText, type Reader, sectionAt, titleOf } from '../prose/sections.ts';
+import { agentOf, allTicked, idMaker, lineText, pathText, sectionAt, titleOf } from '../prose/sections.ts';
 
 const TASK = /^\W*task\s+([A-Z]?\d+(?:\.\d+)?[a-z]?)\b\W*(.*)$/i;
 const FILES = /^[\W_]*files?[\W_]{0,40}(?:$|:)/i;
@@ -50,17 +51,16 @@ function parallelGroups(lines: Line[]): string[][] {
     );
 }
 
-export const superpowers: Reader = {
-  format: 'superpowers',
-  recognises: ([source, other]) =>
-    !other &&
+export const reader: Reader = {
+  recognises: ([source], folder) =>
+    !folder &&
     !!source &&
     /^#{2,4} +\W{0,12}task +[A-Z]?\d/im.test(source.text) &&
     /superpowers:|^\W*files\W*\r?\n\s*[-*+] \W*(?:create|modify|test|delete)\W*:/im.test(source.text),
-  read(sources) {
+  read(sources, empty) {
     const source = sources[0] as Source;
     const { lines } = readMarkdown(source.text, frontMatter(source.text)?.body);
-    const manifest = { ...emptyManifest('superpowers', 'foreign', sources), name: titleOf(lines) };
+    const manifest = { ...empty, name: titleOf(lines) };
     const makeId = idMaker();
     const groups = parallelGroups(lines);
     const isTask = ({ level, title }: Line): boolean => level > 1 && level < 5 && TASK.test(title);

@@ -5,40 +5,9 @@ import { ToolError } from '../../base/errors.ts';
 import { createSource, locate, placeIn } from '../../base/source.ts';
 import { statOf } from '../../repo/checkout.ts';
 import { writeAtomically } from '../../repo/write.ts';
-import { HARNESS_FILES } from '../files.ts';
+import type { Harness } from '../harness.ts';
+import { type HarnessWith, harnessesWith } from '../registry.ts';
 import { HOOK_MARK, hookCommand } from './hook-command.ts';
-
-interface Harness {
-  file: string;
-  /** The tools to guard at each event. */
-  events: Record<string, string>;
-  /** A folder that the harness watches only if it is there when it starts. */
-  watched?: string;
-  next: string;
-}
-
-const CLAUDE_WRITERS = 'Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*';
-const CODEX_WRITERS = 'Bash|apply_patch|mcp__.*';
-
-export const HARNESSES = {
-  claude: {
-    file: HARNESS_FILES.claude.settings[0],
-    events: {
-      PreToolUse: `${CLAUDE_WRITERS}|Agent`,
-      PostToolUse: `${CLAUDE_WRITERS}|Read`,
-      PostToolUseFailure: CLAUDE_WRITERS,
-    },
-    watched: HARNESS_FILES.claude.agents,
-    next: 'If Claude Code is running and had no .claude/agents folder, restart it, so that it will see new subagents.',
-  },
-  codex: {
-    file: HARNESS_FILES.codex.settings[0],
-    events: { PreToolUse: CODEX_WRITERS, PostToolUse: CODEX_WRITERS },
-    next: 'Codex skips a new hook until you trust it: open /hooks there.',
-  },
-} satisfies Record<string, Harness>;
-
-export type HarnessName = keyof typeof HARNESSES;
 
 type Group = { matcher?: string; hooks?: { command?: unknown }[] };
 
@@ -90,8 +59,11 @@ function withHooks(original: string, file: string, wanted: Record<string, Group>
   return text;
 }
 
-function rewrite(root: string, name: HarnessName, wanted: Record<string, Group>): boolean {
-  const { file } = HARNESSES[name];
+/** The settings file that holds our hooks. */
+export const hooksFile = ({ settings }: Harness): string => settings[0] as string;
+
+function rewrite(root: string, harness: Harness, wanted: Record<string, Group>): boolean {
+  const file = hooksFile(harness);
   const path = `${root}/${file}`;
   const [, mark = '', saved = ''] = /^(\ufeff?)([\s\S]*)$/.exec(statOf(path) ? readFileSync(path, 'utf8') : '') ?? [];
   const original = saved.trim() ? saved : '{}\n';
@@ -103,30 +75,28 @@ function rewrite(root: string, name: HarnessName, wanted: Record<string, Group>)
 }
 
 /** Adds the guard to a harness's project settings. Returns whether that changed them. */
-export function installHooks(root: string, name: HarnessName, oneWriter: boolean): boolean {
-  const { events, watched }: Harness = HARNESSES[name];
+export function installHooks(root: string, harness: HarnessWith<'hooks'>, oneWriter: boolean): boolean {
+  const { events, end, watched, offSwitch } = harness.hooks;
   const hooks = [{ type: 'command', command: hookCommand(oneWriter), timeout: TIMEOUT_SECONDS }];
   const wanted: Record<string, Group> = Object.fromEntries(
     Object.entries(events).map(([event, matcher]) => [event, { matcher, hooks }]),
   );
   // A hold is released when its session ends, and harnesses give that hook little time.
-  if (oneWriter) wanted.SessionEnd = { hooks: [{ ...hooks[0], timeout: 3 } as object] };
-  const switchedOff = HARNESS_FILES[name].settings.find(
-    (one) => statOf(`${root}/${one}`) && parse(readFileSync(`${root}/${one}`, 'utf8'))?.disableAllHooks === true,
+  if (oneWriter) wanted[end] = { hooks: [{ ...hooks[0], timeout: 3 } as object] };
+  const switchedOff = harness.settings.find(
+    (one) =>
+      offSwitch && statOf(`${root}/${one}`) && parse(readFileSync(`${root}/${one}`, 'utf8'))?.[offSwitch] === true,
   );
   if (switchedOff)
-    throw new ToolError(`${switchedOff} sets \`disableAllHooks\`, so the guard would never run. Nothing was changed.`);
-  const changed = rewrite(root, name, wanted);
+    throw new ToolError(`${switchedOff} sets \`${offSwitch}\`, so the guard would never run. Nothing was changed.`);
+  const changed = rewrite(root, harness, wanted);
   if (watched) mkdirSync(`${root}/${watched}`, { recursive: true });
   return changed;
 }
 
-export const uninstallHooks = (root: string, name: HarnessName): boolean => rewrite(root, name, {});
+export const uninstallHooks = (root: string, harness: Harness): boolean => rewrite(root, harness, {});
 
-export const guardedHarnesses = (root: string): string[] =>
-  Object.entries(HARNESSES)
-    .filter(
-      ([, { file }]) =>
-        statOf(`${root}/${file}`)?.isFile() && readFileSync(`${root}/${file}`, 'utf8').includes(HOOK_MARK),
-    )
-    .map(([name]) => name);
+export const isGuardInstalled = (root: string): boolean =>
+  harnessesWith('hooks')
+    .map((harness) => `${root}/${hooksFile(harness)}`)
+    .some((file) => statOf(file)?.isFile() && readFileSync(file, 'utf8').includes(HOOK_MARK));

@@ -4,27 +4,23 @@ import { tmpdir } from 'node:os';
 import { ToolError } from '../../base/errors.ts';
 import { forwardSlashes } from '../../base/paths.ts';
 import { childEnv, git } from '../../repo/git.ts';
+import { type HarnessWith, harnessesWith } from '../registry.ts';
 
 /** Runs a hook command as a harness would, against a run in a throwaway repository. Throws unless it works. */
-export function selfTest(command: string, executable: string): void {
+export function selfTest({ hooks }: HarnessWith<'hooks'>, command: string, executable: string): void {
   const cwd = forwardSlashes(realpathSync(mkdtempSync(`${tmpdir()}/lint-briefs-self-test-`)));
   const { LINT_BRIEFS_GUARD: _, ...inherited } = childEnv();
-  const settings = { cwd, env: { ...inherited, CLAUDE_PROJECT_DIR: cwd }, encoding: 'utf8' } as const;
+  const project = Object.fromEntries(
+    harnessesWith('projectVariable').map(({ projectVariable }) => [projectVariable, cwd]),
+  );
+  const settings = { cwd, env: { ...inherited, ...project }, encoding: 'utf8' } as const;
   try {
     git(cwd, ['init', '--quiet']);
     const agents = ['one', 'two'].map((id) => ({ id, task: 'Write it.', owns: `${id}.txt` }));
     writeFileSync(`${cwd}/dispatch.json`, JSON.stringify({ agents }));
     const started = spawnSync(process.execPath, [executable, 'run', 'start'], settings);
     const [own, others] = agents.map(({ owns }) => {
-      const call = {
-        hook_event_name: 'PreToolUse',
-        cwd,
-        session_id: 'test',
-        agent_id: 'test',
-        agent_type: 'one',
-        tool_name: 'Bash',
-        tool_input: { command: `touch ${owns}` },
-      };
+      const call = hooks.sample(cwd, 'one', `touch ${owns}`);
       return spawnSync('sh', ['-c', command], { ...settings, input: JSON.stringify(call) });
     });
     if (own?.status === 0 && !own.stdout && others?.stdout.includes('"deny"')) return;

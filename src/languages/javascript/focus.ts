@@ -1,16 +1,8 @@
 import { addTo, memoize } from '../../base/collections.ts';
-import { type Place, placeIn } from '../../base/source.ts';
+import { placeIn } from '../../base/source.ts';
+import type { Link } from '../language.ts';
 import { type PossibleImport, plainlyExports, possibleImports, possibleNames } from './candidates.ts';
 import type { Modules } from './modules.ts';
-
-/** An import that leads to a file, directly or by name through barrels. */
-export interface Link {
-  target: string;
-  /** The target's own names for what is imported. */
-  names: string[];
-  at: Place;
-  typeOnly: boolean;
-}
 
 /** The graph as far as it concerns some files. */
 export interface Focus {

@@ -1,4 +1,5 @@
 import type { Repo } from '../../repo/repo.ts';
+import type { Imports } from '../language.ts';
 import { type Focus, focusOn } from './focus.ts';
 import { type Modules, openModules } from './modules.ts';
 
@@ -10,4 +11,14 @@ export interface Graph extends Pick<Modules, 'resolve' | 'moduleOf' | 'mentions'
 export function createGraph(repo: Repo, planned: (path: string) => boolean = () => false): Graph {
   const modules = openModules(repo, planned);
   return { ...modules, focusOn: (isTarget) => focusOn(modules, isTarget) };
+}
+
+export function scriptImports(repo: Repo, planned: (path: string) => boolean): Imports {
+  const graph = createGraph(repo, planned);
+  return {
+    linksTo: (isTarget) => graph.focusOn(isTarget).linksFrom,
+    mentions: graph.mentions,
+    referencesTo: async (file, name) => (await import('./symbols.ts')).referencesTo(file, name, repo, graph),
+    unread: () => [...graph.unread.values()],
+  };
 }

@@ -1,17 +1,12 @@
 import { memoize } from '../../base/collections.ts';
 import { LIMITS, megabytes } from '../../base/limits.ts';
-import { type Place, placeIn } from '../../base/source.ts';
+import { placeIn } from '../../base/source.ts';
 import type { Repo } from '../../repo/repo.ts';
+import type { UnreadFile } from '../language.ts';
 import { possibleImports, possibleReexports } from './candidates.ts';
 import { isScript, type Module } from './module.ts';
 import { type Extent, parseModule } from './parse-module.ts';
 import { createResolver, type Resolve } from './resolver.ts';
-
-export interface UnreadFile {
-  file: string;
-  reason: string;
-  at: Place;
-}
 
 /** A repository's scripts, each read and parsed only when asked for. */
 export interface Modules {

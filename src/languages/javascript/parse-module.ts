@@ -19,7 +19,7 @@ function tooDeep(text: string): boolean {
   return false;
 }
 
-function languageOf(path: string, text: string): ParserOptions['lang'] {
+function syntaxOf(path: string, text: string): ParserOptions['lang'] {
   if (/\.d\.[cm]?ts$/.test(path)) return 'dts';
   if (/\.(?:vue|svelte)$/.test(path)) return /<script[^>]+lang=["'][jt]sx/.test(text) ? 'tsx' : 'ts';
   // Plain `.js` files often hold JSX.
@@ -94,7 +94,7 @@ export function parseModule(path: string, text: string, { calls, upTo }: Extent 
     return { imports: [], exports: new Map(), stars: [], fault };
   }
   const sourceType = /\.c[jt]s$/.test(path) ? 'commonjs' : 'unambiguous';
-  const result = parseSync(path, code, { lang: languageOf(path, text), sourceType, preserveParens: false });
+  const result = parseSync(path, code, { lang: syntaxOf(path, text), sourceType, preserveParens: false });
   const error = result.errors.find(({ severity }) => severity === 'Error');
   if (error && upTo) return parseModule(path, text, { calls });
 

@@ -1,6 +1,5 @@
-import { nameOf } from '../../base/paths.ts';
-import { escapeRegExp } from '../../base/quote.ts';
 import type { Repo } from '../../repo/repo.ts';
+import { filesWithWord } from '../text-search.ts';
 import type { Focus } from './focus.ts';
 import type { Graph } from './graph.ts';
 import { isScript, scriptOf } from './module.ts';
@@ -12,7 +11,6 @@ export async function referencesTo(
   repo: Repo,
   graph: Graph,
 ): Promise<string[] | undefined> {
-  if (repo.kind(file) !== 'file') return undefined;
   if (!isScript(file)) return filesWithWord(file, name, repo);
 
   const [exported = '', member] = name.split('.');
@@ -73,14 +71,4 @@ async function candidateFiles(
     }
   }
   return candidates;
-}
-
-/** Without a compiler for the language, every file of that language that has the word may refer to it. */
-async function filesWithWord(file: string, name: string, repo: Repo): Promise<string[] | undefined> {
-  const extension = nameOf(file).replace(/^.*\./, '.');
-  const word = new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`);
-  const found = (await repo.search(name)).filter(
-    (path) => path.endsWith(extension) && word.test(repo.read(path) ?? name),
-  );
-  return found.includes(file) ? found.sort() : undefined;
 }

@@ -4,22 +4,44 @@ import { isAbsolute } from '../../base/paths.ts';
 import { code } from '../../base/quote.ts';
 import { narrow, type Text, textAt } from '../../base/source.ts';
 import { clip } from '../../base/words.ts';
-import type { Claim, ClaimFault } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
+import type { Claim } from '../owner.ts';
 import { createClaimResolver } from './resolve.ts';
 
 export interface ClaimReader {
   /** Expands claims on the tree. Exclusions among `texts` and `inherited` apply to them all. */
   read(holder: string, via: Claim['via'], texts: Text[], inherited?: Text[]): Claim[];
-  /** A claim on one file that is already spelt as the tree spells it. */
-  onFile(path: string, origin: Pick<Claim, 'holder' | 'via' | 'text' | 'at' | 'verdict'>): Claim;
   problems: Problem[];
   faults: ClaimFault[];
 }
 
 const UNCLASSIFIED: Claim['verdict'] = { op: 'targeted', reason: '', basis: 'structure' };
 
-export function createClaimReader(repo: Repo, paperwork: ReadonlySet<string>): ClaimReader {
+/** A claim that could not be turned into paths. */
+export interface ClaimFault {
+  holder: string;
+  claim: Text;
+  kind: 'outside' | 'unknown-symbol';
+  detail: string;
+}
+
+/** A claim on one file that is already spelt as the tree spells it. */
+export const claimOnFile = (
+  path: string,
+  { holder, via, text, at, verdict }: Pick<Claim, 'holder' | 'via' | 'text' | 'at' | 'verdict'>,
+  repo: Repo,
+): Claim => ({
+  holder,
+  via,
+  text,
+  at,
+  verdict,
+  glob: { base: path, rest: '' },
+  except: [],
+  files: repo.kind(path) ? [path] : [],
+});
+
+export function createClaimReader(repo: Repo, planFiles: ReadonlySet<string>): ClaimReader {
   const resolver = createClaimResolver(repo);
   const problems: Problem[] = [];
   const faults: ClaimFault[] = [];
@@ -52,20 +74,13 @@ export function createClaimReader(repo: Repo, paperwork: ReadonlySet<string>): C
     return [];
   }
 
-  const onFile: ClaimReader['onFile'] = (path, origin) => ({
-    ...origin,
-    glob: { base: path, rest: '' },
-    except: [],
-    files: repo.kind(path) ? [path] : [],
-  });
-
   /** Writing through a symlink that a pattern matches writes what it points to. */
   function throughLinks(claim: Claim): Claim[] {
     return repo.links
       .filter((link) => !isFileGlob(claim.glob) && holds(claim, link))
       .map((link) => repo.real(link))
       .filter((target) => !isAbsolute(target) && repo.kind(target) === 'file' && !holds(claim, target))
-      .map((target) => onFile(target, claim));
+      .map((target) => claimOnFile(target, claim, repo));
   }
 
   function read(holder: string, via: Claim['via'], texts: Text[], inherited: Text[] = []): Claim[] {
@@ -81,7 +96,7 @@ export function createClaimReader(repo: Repo, paperwork: ReadonlySet<string>): C
       .flatMap((text) =>
         globsOf(holder, text).flatMap((glob) => {
           if (isFileGlob(glob) && !holds({ glob, except }, glob.base)) return [];
-          const files = expand({ glob, except }, repo).filter((path) => path === glob.base || !paperwork.has(path));
+          const files = expand({ glob, except }, repo).filter((path) => path === glob.base || !planFiles.has(path));
           const claim: Claim = {
             holder,
             via,
@@ -96,5 +111,5 @@ export function createClaimReader(repo: Repo, paperwork: ReadonlySet<string>): C
         }),
       );
   }
-  return { read, onFile, problems, faults };
+  return { read, problems, faults };
 }

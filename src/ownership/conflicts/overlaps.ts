@@ -1,17 +1,17 @@
 import { addTo, sortedUnique, uniqueBy } from '../../base/collections.ts';
-import { type Claim, isSweep, type Overlap, type Plan, type PlannedAgent, shareTree } from '../../plan/plan.ts';
 import { type Contest, findContests } from '../claims/contests.ts';
-
-type Draft = Pick<Plan, 'agents' | 'dispatcher' | 'byId' | 'order'>;
+import { type Claim, type Claimant, isSweep, shareTree } from '../owner.ts';
+import type { Ownership } from '../ownership.ts';
+import type { Overlap } from './conflict.ts';
 
 interface Party {
-  agent: PlannedAgent;
+  agent: Claimant;
   claim: Claim;
 }
 type Group = [kind: Overlap['kind'], parties: Party[]];
 
 /** The sets of two or more parties that `clash` connects. */
-function connected(parties: Party[], clash: (a: PlannedAgent, b: PlannedAgent) => boolean): Party[][] {
+function connected(parties: Party[], clash: (a: Claimant, b: Claimant) => boolean): Party[][] {
   const left = new Set(parties);
   const groups: Party[][] = [];
   for (const first of left) {
@@ -25,16 +25,16 @@ function connected(parties: Party[], clash: (a: PlannedAgent, b: PlannedAgent) =
   return groups;
 }
 
-function groupsIn(contest: Contest<Claim>, { byId, dispatcher, order }: Draft): Group[] {
+function groupsIn(contest: Contest<Claim>, ownership: Ownership<Claimant>): Group[] {
   const partiesOf = (claims: Claim[]): Party[] =>
-    uniqueBy(claims, (claim) => claim.holder).map((claim) => ({ agent: byId.get(claim.holder) ?? dispatcher, claim }));
+    uniqueBy(claims, (claim) => claim.holder).map((claim) => ({ agent: ownership.owner(claim.holder), claim }));
   const writing = contest.claims.filter(({ via }) => via !== 'reads');
   // An agent that both sweeps and edits a file counts by the sweep.
   const writers = partiesOf([...writing.filter(isSweep), ...writing]);
   const readers = partiesOf(
     contest.claims.filter(({ via, holder }) => via === 'reads' && !writing.some((claim) => claim.holder === holder)),
   );
-  const together = (a: PlannedAgent, b: PlannedAgent): boolean => shareTree(a, b) && order.concurrent(a, b);
+  const together = (a: Claimant, b: Claimant): boolean => shareTree(a, b) && ownership.concurrent(a, b);
   const against = (one: Party, others: Party[]): Party[] => others.filter(({ agent }) => together(one.agent, agent));
 
   const sweeps = writers.filter(({ claim }) => isSweep(claim));
@@ -45,7 +45,8 @@ function groupsIn(contest: Contest<Claim>, { byId, dispatcher, order }: Draft): 
       ? sweeps.flatMap((sweep, n) => against(sweep, [...sweeps.slice(n + 1), ...others]).map((other) => [sweep, other]))
       : connected(writers, (a, b) => (sweepers.has(a) || sweepers.has(b)) && together(a, b));
   const isolated = writers.some(({ agent }) => agent.isolation === 'worktree');
-  const mergeGroups = isolated ? connected(writers, (a, b) => !shareTree(a, b) && order.concurrent(a, b)) : [];
+  // Finished work in another tree still has to be merged.
+  const mergeGroups = isolated ? connected(writers, (a, b) => !shareTree(a, b) && ownership.unordered(a, b)) : [];
   return [
     ...sweepGroups.map((group): Group => ['sweep', group]),
     ...connected(others, together).map((group): Group => ['write', group]),
@@ -56,15 +57,17 @@ function groupsIn(contest: Contest<Claim>, { byId, dispatcher, order }: Draft): 
   ];
 }
 
-/** One overlap for each group of concurrent agents that have paths in common. */
-export function findOverlaps(plan: Draft): Overlap[] {
-  const claims = [...plan.agents, plan.dispatcher].flatMap((agent) => [...agent.writes, ...agent.reads]);
+/** One overlap for each group of concurrent agents that have paths in common through a claim that `matters`. */
+export function findOverlaps(ownership: Ownership<Claimant>, matters: (claim: Claim) => boolean): Overlap[] {
+  const claims = [...ownership.agents, ownership.dispatcher].flatMap((agent) => [...agent.writes, ...agent.reads]);
   const byKey = new Map<string, Overlap>();
-  const byAgent = new Map<PlannedAgent, Overlap[]>();
+  const byAgent = new Map<Claimant, Overlap[]>();
   const family = (kind: Overlap['kind']): string => (kind === 'sweep' ? 'write' : kind);
 
   for (const contest of findContests(claims, (claim) => claim.holder)) {
-    for (const [kind, parties] of groupsIn(contest, plan)) {
+    const concerned = new Set(contest.claims.filter(matters).map(({ holder }) => holder));
+    for (const [kind, parties] of groupsIn(contest, ownership)) {
+      if (!parties.some(({ agent }) => concerned.has(agent.id))) continue;
       const agents = parties.map(({ agent }) => agent);
       const key = `${kind} ${agents.map(({ index }) => index)}`;
       const known = byKey.get(key);
@@ -75,7 +78,7 @@ export function findOverlaps(plan: Draft): Overlap[] {
       // An example path says nothing new about agents that are already known to collide.
       const sure = (earlier: Overlap): boolean =>
         family(earlier.kind) === family(kind) && agents.every((agent) => earlier.agents.includes(agent));
-      if (contest.evidence !== 'file' && byAgent.get(agents.at(-1) as PlannedAgent)?.some(sure)) continue;
+      if (contest.evidence !== 'file' && byAgent.get(agents.at(-1) as Claimant)?.some(sure)) continue;
       const overlap = {
         kind,
         agents,

@@ -30,7 +30,7 @@ export const rule: Rule = {
   severity: 'warning',
   summary: 'The text asks for a baseline or a clean tree, and names no safe way.',
   check({ manifest, agents }) {
-    if (manifest.origin === 'foreign') return [];
+    if (!manifest.traits.instructs) return [];
     const { context = '', at } = manifest;
     return [
       ...check({ value: context, at: placeIn(at.source, 0, at.source.text.length) }, [], ''),

@@ -1,28 +1,28 @@
-import { groupBy, sortedUnique } from '../../base/collections.ts';
+import { sortedUnique } from '../../base/collections.ts';
 import { code } from '../../base/quote.ts';
-import type { DoomedImport } from '../../plan/plan.ts';
+import { conflictsOf } from '../../ownership/conflicts/conflict.ts';
+import type { Claim } from '../../ownership/owner.ts';
 import type { Rule } from '../rule.ts';
-import { files, orderAdvice } from '../support/wording.ts';
+import { fixFor } from '../support/remedies.ts';
+import { files, idsOf, orderAdvice } from '../support/wording.ts';
 
 export const rule: Rule = {
   id: 'broken-import',
   severity: 'error',
   summary: 'An agent deletes a module that a concurrent agent’s files import.',
-  check: (plan) =>
-    [...groupBy(plan.doomedImports, ({ importer, deletion }) => `${deletion.holder} ${importer.id}`).values()].map(
-      (imports) => {
-        const { importer, deletion } = imports[0] as DoomedImport;
-        const deleter = plan.byId.get(deletion.holder) ?? importer;
-        const targets = sortedUnique(imports.map(({ target }) => target));
-        const importing = sortedUnique(imports.map(({ file }) => file));
-        return {
-          message: `${code(deleter.id)} deletes ${files(targets)} while ${code(importer.id)} works on ${files(importing)}, which ${importing.length > 1 ? 'import' : 'imports'} from there.`,
-          help: `Delete last (${orderAdvice(plan, importer, deleter)}) and have ${code(importer.id)} drop the import, or give both tasks to one agent.`,
-          at: deletion.at,
-          agents: [deleter.id, importer.id],
-          paths: [...targets, ...importing],
-          related: imports.slice(0, 5).map(({ target, at }) => ({ message: `imports ${code(target)}`, at })),
-        };
-      },
-    ),
+  conflicts: (scene) =>
+    conflictsOf(scene.conflicts, 'import').map(({ agents, claims, imports }) => {
+      const [deleter, importer] = agents;
+      const targets = sortedUnique(imports.map(({ target }) => target));
+      const importing = sortedUnique(imports.map(({ file }) => file));
+      return {
+        message: `${code(deleter.id)} deletes ${files(targets)} while ${code(importer.id)} works on ${files(importing)}, which ${importing.length > 1 ? 'import' : 'imports'} from there.`,
+        help: `Delete last (${orderAdvice(scene, importer, deleter)}) and have ${code(importer.id)} drop the import, or give both tasks to one agent.`,
+        at: (claims.find(scene.request.claims) ?? (claims[0] as Claim)).at,
+        agents: idsOf(agents),
+        paths: [...targets, ...importing],
+        related: imports.slice(0, 5).map(({ target, at }) => ({ message: `imports ${code(target)}`, at })),
+        fix: fixFor(scene, agents, () => [{ kind: 'order', pairs: [[importer, deleter]] }]),
+      };
+    }),
 };

@@ -17,8 +17,8 @@ export const rule: Rule = {
         paths: [claim.value],
       }));
     // Another tool's plan may rightly span repositories.
-    return manifest.origin === 'foreign'
-      ? reports.slice(0, 1).map((report) => ({ ...report, severity: 'warning' }))
-      : reports;
+    return manifest.traits.instructs
+      ? reports
+      : reports.slice(0, 1).map((report) => ({ ...report, severity: 'warning' }));
   },
 };

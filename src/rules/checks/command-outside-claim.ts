@@ -1,9 +1,9 @@
 import type { Rule } from '../rule.ts';
-import { refusalReports } from '../support/commands.ts';
+import { commandReports } from '../support/commands.ts';
 
 export const rule: Rule = {
   id: 'command-outside-claim',
   severity: 'error',
   summary: 'A command writes files outside the agent’s claim.',
-  check: (plan) => refusalReports(plan, 'command-outside-claim'),
+  check: (plan) => commandReports(plan, 'command-outside-claim'),
 };

@@ -1,9 +1,9 @@
 import type { Rule } from '../rule.ts';
-import { refusalReports } from '../support/commands.ts';
+import { commandReports } from '../support/commands.ts';
 
 export const rule: Rule = {
   id: 'host-wide-command',
   severity: 'error',
   summary: 'A command reaches other agents’ processes, containers or databases.',
-  check: (plan) => refusalReports(plan, 'host-wide-command'),
+  check: (plan) => commandReports(plan, 'host-wide-command'),
 };

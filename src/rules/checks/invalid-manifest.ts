@@ -5,5 +5,6 @@ export const rule: Rule = {
   severity: 'error',
   summary: 'The plan cannot be read: bad syntax, an unknown key, a repeated id, or no agents.',
   fundamental: true,
+  decisive: true,
   check: (plan) => plan.problems,
 };

@@ -1,22 +1,24 @@
-import type { PlannedAgent } from '../../plan/plan.ts';
+import { code } from '../../base/quote.ts';
+import type { Claimant } from '../../ownership/owner.ts';
 import type { Rule } from '../rule.ts';
 import { overlapReports, shared } from '../support/overlap.ts';
-import { both, names, orderAdvice } from '../support/wording.ts';
+import { both, inOrder, names, orderAdvice } from '../support/wording.ts';
 
 export const rule: Rule = {
   id: 'merge-conflict',
   severity: 'warning',
   summary: 'Concurrent agents in separate worktrees change one file.',
-  check: (plan) =>
-    overlapReports(plan, 'merge', (overlap) => {
-      const [first, second] = overlap.agents as [PlannedAgent, PlannedAgent];
+  conflicts: (scene) =>
+    overlapReports(scene, 'merge', (overlap) => {
+      const [first, second] = overlap.agents as [Claimant, Claimant];
       const order =
-        second === plan.dispatcher
+        second === scene.ownership.dispatcher
           ? 'Move the dispatcher’s claim to `dispatcher.afterwards`'
-          : `Order them (${orderAdvice(plan, first, second)})`;
+          : `Order them (${orderAdvice(scene, ...inOrder(scene, first, second))})`;
+      const finished = overlap.agents.find(({ state }) => state === 'done');
       return {
         message: `${names(overlap.agents)} ${overlap.evidence === 'possibility' ? 'could ' : ''}${both(overlap.agents)} change ${shared(overlap)} in separate trees, so their work may not merge.`,
-        help: `${order}, give the file to one agent, or expect to resolve a conflict.`,
+        help: `${finished ? `Have the work of ${code(finished.id)} committed and merged first` : order}, give the file to one agent, or expect to resolve a conflict.`,
       };
     }),
 };

@@ -6,7 +6,7 @@ export const rule: Rule = {
   severity: 'error',
   summary: 'A finished brief does not say how to read a baseline.',
   check: ({ manifest, agents }) =>
-    (manifest.origin === 'briefs' ? agents : []).flatMap(({ id, at }) => {
+    (manifest.traits.finishedBriefs ? agents : []).flatMap(({ id, at }) => {
       const method = /git show +\S*:|run show /.test(at.source.text);
       if (method && /\bstash/i.test(at.source.text)) return [];
       return {

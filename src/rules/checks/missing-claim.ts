@@ -1,6 +1,6 @@
 import { code } from '../../base/quote.ts';
 import { clip } from '../../base/words.ts';
-import { besides, type Plan, type PlannedAgent, type PlannedTask } from '../../plan/plan.ts';
+import type { Plan, PlannedAgent, PlannedTask } from '../../plan/plan.ts';
 import type { Report, Rule } from '../rule.ts';
 import { idsOf, names } from '../support/wording.ts';
 
@@ -45,10 +45,10 @@ export const rule: Rule = {
       const task = unclaimedTask(agent, plan);
       return task ? [{ agent, task }] : [];
     });
-    if (plan.manifest.origin === 'own') return unclaimed.map(({ agent, task }) => ownReport(agent, task));
+    if (plan.manifest.traits.exactClaims) return unclaimed.map(({ agent, task }) => ownReport(agent, task));
 
     const agents = unclaimed
-      .filter(({ agent, task }) => task.op !== 'read-only' && besides(plan, agent).length)
+      .filter(({ agent, task }) => task.op !== 'read-only' && plan.ownership.besides(agent).length)
       .map(({ agent }) => agent);
     return agents.slice(0, 1).map((first) => ({
       severity: 'warning',

@@ -6,7 +6,7 @@ export const rule: Rule = {
   severity: 'error',
   summary: 'A sweep’s finished brief does not have it search for what it missed.',
   check: ({ manifest, agents }) =>
-    (manifest.origin === 'briefs' ? agents : [])
+    (manifest.traits.finishedBriefs ? agents : [])
       .filter(({ op, at }) => op === 'sweep' && !/\b(?:grep|rg)\b/i.test(at.source.text))
       .map(({ id, at }) => ({
         message: `${code(id)} is a sweep, and its brief has no grep-back, so a file that it misses goes unnoticed.`,

@@ -7,7 +7,7 @@ export const rule: Rule = {
   severity: 'warning',
   summary: 'A worktree lies inside the repository, where test runs collect it twice.',
   check(plan, { history }) {
-    const paths = plan.manifest.origin === 'own' ? history.nestedWorktrees() : [];
+    const paths = plan.manifest.traits.ourKeys ? history.nestedWorktrees() : [];
     const [isolated] = isolatedAgents(plan);
     return paths.slice(0, 1).map((path) => ({
       message: `${files(paths)} ${paths.length > 1 ? 'are worktrees' : 'is a worktree'} inside the repository, so a test run or sweep from the root takes in a second copy of every file.`,

@@ -1,20 +1,19 @@
 import { uniqueBy } from '../../base/collections.ts';
 import { code } from '../../base/quote.ts';
 import { clip } from '../../base/words.ts';
-import { type Evidence, isReportFile, sweepEvidence } from '../../plan/classify.ts';
+import { conflictsOf } from '../../ownership/conflicts/conflict.ts';
+import { isOneReport } from '../../ownership/conflicts/read-only.ts';
+import { type ClassEvidence, sweepEvidence } from '../../plan/classify.ts';
 import type { Rule } from '../rule.ts';
 
-function writesAnyway(evidence: Evidence): string | undefined {
+function writesAnyway(evidence: ClassEvidence): string | undefined {
   const { writingCommand, deletes, existing, created, patterns } = evidence;
   if (writingCommand) return `it runs ${code(clip(writingCommand))}, which writes`;
   if (deletes) return 'it has `deletes`';
-  const named = [...existing, ...created];
-  return patterns.length || named.length > 1 || !named.every(isReportFile)
-    ? 'it claims more than one report file'
-    : undefined;
+  return isOneReport([...existing, ...created], patterns.length) ? undefined : 'it claims more than one report file';
 }
 
-function understatement(evidence: Evidence): string | undefined {
+function understatement(evidence: ClassEvidence): string | undefined {
   if (evidence.declared === 'read-only') return writesAnyway(evidence) ?? sweepEvidence(evidence);
   if (!evidence.declared || evidence.declared === 'sweep') return undefined;
   // A replacement in one named file is a targeted edit, and an agent may format the files that it wrote.
@@ -30,6 +29,13 @@ export const rule: Rule = {
   id: 'operation-mismatch',
   severity: 'error',
   summary: 'The declared class understates what the task does.',
+  conflicts: ({ conflicts }) =>
+    conflictsOf(conflicts, 'read-only').map(({ agents: [{ id, at }] }) => ({
+      message: `${code(id)} is read-only, and may have one report file and nothing else.`,
+      help: 'Give the change to an agent that writes.',
+      at,
+      agents: [id],
+    })),
   check: ({ agents }) =>
     agents.flatMap((agent) =>
       uniqueBy(

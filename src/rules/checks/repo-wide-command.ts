@@ -1,9 +1,9 @@
 import type { Rule } from '../rule.ts';
-import { refusalReports } from '../support/commands.ts';
+import { commandReports } from '../support/commands.ts';
 
 export const rule: Rule = {
   id: 'repo-wide-command',
   severity: 'error',
   summary: 'A command reaches what worktrees share: the stash, config, refs or other worktrees.',
-  check: (plan) => refusalReports(plan, 'repo-wide-command'),
+  check: (plan) => commandReports(plan, 'repo-wide-command'),
 };

@@ -3,7 +3,9 @@ import { isFileGlob, patternMatcher } from '../../base/globs/glob.ts';
 import { dirOf, isWithin } from '../../base/paths.ts';
 import { code } from '../../base/quote.ts';
 import { HOT_FILES } from '../../generated/hot-files.ts';
-import { besides, isWriter, type Plan } from '../../plan/plan.ts';
+import { isBarrel } from '../../languages/registry.ts';
+import { isWriter } from '../../ownership/owner.ts';
+import type { Plan } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
 import type { Rule } from '../rule.ts';
 import { idsOf, names, ownAgents } from '../support/wording.ts';
@@ -15,22 +17,12 @@ const builtIn = once(() =>
   Object.entries(HOT_FILES).map(([kind, patterns]) => ({ kind, test: patternMatcher(patterns) })),
 );
 
-function isBarrel(text: string): boolean {
-  const lines = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-  const forwarding = lines(/^(?:export (?:type )?[*{]|from \S+ import|pub (?:use|mod) |module\.exports)/gm);
-  return (
-    forwarding > 0 &&
-    forwarding >=
-      lines(/^(?:export )?(?:default )?(?:async )?(?:pub )?(?:function|class|const|let|def|fn|struct|impl) /gm)
-  );
-}
-
 function kindFinder({ config }: Plan, repo: Repo): (path: string) => string | undefined {
   const configured = patternMatcher(config.hotFiles);
   return (path) => {
     if (configured(path)) return 'hot file';
     const kind = builtIn().find(({ test }) => test(path))?.kind;
-    return kind === 'barrel' && !(repo.kind(path) && isBarrel(repo.read(path) ?? '')) ? undefined : kind;
+    return kind === 'barrel' && !(repo.kind(path) && isBarrel(path, repo.read(path) ?? '')) ? undefined : kind;
   };
 }
 
@@ -46,9 +38,9 @@ export const rule: Rule = {
         const kind = claim.via === 'owns' && isFileGlob(claim.glob) ? kindOf(path) : undefined;
         if (!kind) return [];
         const scope = LOCAL_KINDS.includes(kind) ? dirOf(path) : '';
-        const others = besides(plan, agent).filter(
-          (other) => isWriter(other) && other.writes.some(({ glob }) => isWithin(scope, glob.base)),
-        );
+        const others = plan.ownership
+          .besides(agent)
+          .filter((other) => isWriter(other) && other.writes.some(({ glob }) => isWithin(scope, glob.base)));
         return others.length ? [{ agent, claim, path, kind, others }] : [];
       }),
     );

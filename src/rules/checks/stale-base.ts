@@ -42,7 +42,7 @@ export const rule: Rule = {
         agents: idsOf(isolated),
       });
     }
-    const uncommitted = history.uncommitted().filter((path) => !plan.paperwork.has(path));
+    const uncommitted = history.uncommitted().filter((path) => !plan.planFiles.has(path));
     const affected = isolated.flatMap((agent) => {
       const claim = [...agent.writes, ...agent.reads].find((one) => uncommitted.some((path) => anyHolds([one], path)));
       return claim ? [{ agent, claim }] : [];

@@ -4,8 +4,8 @@ import { readMarkdown } from '../../base/markdown/read.ts';
 import { isAbsolute, looksLikeFile } from '../../base/paths.ts';
 import { code } from '../../base/quote.ts';
 import { narrow, type Text } from '../../base/source.ts';
-import { FORMATS } from '../../formats/formats.ts';
 import { pathsIn } from '../../formats/prose/paths.ts';
+import { formatNamed } from '../../formats/registry.ts';
 import type { Plan, PlannedAgent } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
 import type { Rule } from '../rule.ts';
@@ -28,13 +28,13 @@ function toldToChange({ tasks }: PlannedAgent, repo: Repo): Text[] {
 }
 
 function unclaimed(agent: PlannedAgent, plan: Plan, repo: Repo): Text[] {
-  const mentioned = plan.manifest.origin === 'own' ? toldToChange(agent, repo) : (agent.spec.mentions ?? []);
+  const mentioned = plan.manifest.traits.exactClaims ? toldToChange(agent, repo) : (agent.spec.mentions ?? []);
   if (!mentioned.length || (!agent.writes.length && agent.op !== 'read-only')) return [];
   const isOwn = (path: string): boolean =>
     anyHolds(agent.writes, path) ||
     [...agent.files, ...agent.tests].some((file) => `/${file}`.endsWith(`/${path}`) || file.startsWith(path));
   return uniqueBy(mentioned, ({ value }) => value).filter(
-    ({ value }) => !isOwn(value) && !(!repo.kind(value) && plan.manifest.origin === 'own' && repo.ignored(value)),
+    ({ value }) => !isOwn(value) && !(!repo.kind(value) && plan.manifest.traits.exactClaims && repo.ignored(value)),
   );
 }
 
@@ -49,7 +49,7 @@ export const rule: Rule = {
       const paths = [first, ...rest].map(({ value }) => value);
       return {
         message: `The text of ${code(agent.id)} has it change ${files(paths)}, outside its claim.`,
-        help: `Add ${paths.length > 1 ? 'them' : 'it'} to ${code(FORMATS[plan.manifest.format]?.claimKey ?? 'owns')}, or take the step out of the task.`,
+        help: `Add ${paths.length > 1 ? 'them' : 'it'} to ${code(formatNamed(plan.manifest.format)?.claimKey ?? 'owns')}, or take the step out of the task.`,
         at: first.at,
         agents: [agent.id],
         paths,

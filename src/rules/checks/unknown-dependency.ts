@@ -1,5 +1,6 @@
 import { nearest } from '../../base/nearest.ts';
 import { code } from '../../base/quote.ts';
+import type { Text } from '../../base/source.ts';
 import { clip } from '../../base/words.ts';
 import type { Rule } from '../rule.ts';
 import { idsOf, names } from '../support/wording.ts';
@@ -10,7 +11,8 @@ export const rule: Rule = {
   summary: '`after` names an agent that does not exist.',
   fundamental: true,
   check: ({ agents, order }) =>
-    order.unknown.map(({ agent: index, name }) => {
+    order.unknown.map(({ agent: index, name: value }) => {
+      const name = agents[index]?.spec.after.find((one) => one.value === value) as Text;
       const id = agents[index]?.id ?? '';
       const meant = nearest(
         name.value,

@@ -5,7 +5,8 @@ import { child, dirOf, nameOf } from '../../base/paths.ts';
 import { code } from '../../base/quote.ts';
 import { clip } from '../../base/words.ts';
 import { classifyWording } from '../../formats/prose/task-wording.ts';
-import type { Claim, Plan, PlannedAgent } from '../../plan/plan.ts';
+import type { Claim } from '../../ownership/owner.ts';
+import type { Plan, PlannedAgent } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
 import type { Report, Rule } from '../rule.ts';
 import { ownAgents } from '../support/wording.ts';
@@ -57,7 +58,7 @@ function isClearSlip(claim: Claim, meant: string | undefined, agent: PlannedAgen
 
 function check(agent: PlannedAgent, plan: Plan, repo: Repo): Report[] {
   const typed = groupBy(
-    [...agent.writes, ...agent.reads].filter(({ via }) => via !== 'symbols' && via !== 'implied'),
+    [...agent.writes, ...agent.reads].filter(({ via }) => via !== 'symbols' && via !== 'implied' && via !== 'grant'),
     ({ at }) => at,
   );
   return [...typed.values()].flatMap((claims) => {

@@ -7,7 +7,7 @@ export const rule: Rule = {
   severity: 'warning',
   summary: 'A command is not valid shell, so not all of it could be checked.',
   check: ({ agents, manifest }) =>
-    (manifest.origin === 'foreign' ? [] : agents).flatMap(({ id, commands }) =>
+    (manifest.traits.instructs ? agents : []).flatMap(({ id, commands }) =>
       commands.flatMap(({ text, effects }) =>
         effects
           .filter(({ kind }) => kind === 'unparsed')

@@ -1,8 +1,22 @@
-import { compare } from '../../base/collections.ts';
+import { compare, groupBy } from '../../base/collections.ts';
 import { code } from '../../base/quote.ts';
+import { atLine } from '../../base/source.ts';
 import { clip } from '../../base/words.ts';
-import type { Rule } from '../rule.ts';
+import type { Evidence } from '../audit/evidence.ts';
+import type { Report, Rule } from '../rule.ts';
 import { files, MOST_RELATED } from '../support/wording.ts';
+
+/** The audit cannot call a file clean that it could not read. */
+const unkeptFiles = ({ unkept }: Evidence): Report[] =>
+  [...groupBy(unkept, ({ why }) => why)].map(([why, group]) => {
+    const paths = group.map(({ path }) => path);
+    return {
+      message: `No copy of ${files(paths)} could be kept (${why}), so an edit that was lost there would not show.`,
+      help: 'Check it yourself. If it is nobody’s work, have git ignore it.',
+      paths,
+      at: atLine(paths[0] as string),
+    };
+  });
 
 export const rule: Rule = {
   id: 'unreadable-file',
@@ -19,4 +33,5 @@ export const rule: Rule = {
       related: sorted.slice(1, MOST_RELATED).map((other) => ({ message: clip(other.reason, 120), at: other.at })),
     }));
   },
+  audit: { rank: 3, check: unkeptFiles },
 };

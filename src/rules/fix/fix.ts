@@ -5,11 +5,13 @@ import { count } from '../../base/words.ts';
 import type { Agent, Manifest } from '../../formats/manifest.ts';
 import { applyEdits, editsFor } from '../../formats/native/splice.ts';
 import { readManifest } from '../../formats/read.ts';
+import { conflictsOf } from '../../ownership/conflicts/conflict.ts';
 import { buildPlan } from '../../plan/build.ts';
 import type { Plan } from '../../plan/plan.ts';
 import type { Repo } from '../../repo/repo.ts';
-import { type LintResult, runRules, severityOf, toResult } from '../lint.ts';
-import { type Addition, findRemedies } from './remedies.ts';
+import { runRules } from '../lint.ts';
+import { type LintResult, toResult } from '../settings.ts';
+import { type Addition, additionsFor } from './remedies.ts';
 
 export interface FixResult extends LintResult {
   /** The mended manifest; the original if there was nothing to do. */
@@ -73,9 +75,9 @@ async function applyAdditions(text: string, manifest: Manifest, additions: Addit
 }
 
 /** Names the file, if there is one, that alone makes most agents take turns. */
-function bottleneck({ overlaps, agents }: Plan): string[] {
-  const [widest] = overlaps
-    .filter(({ kind, evidence }) => kind === 'write' && evidence === 'file')
+function bottleneck({ conflicts, agents }: Plan): string[] {
+  const [widest] = conflictsOf(conflicts, 'write')
+    .filter(({ evidence }) => evidence === 'file')
     .sort((a, b) => b.agents.length - a.agents.length);
   if (!widest || widest.agents.length < 3 || widest.agents.length * 2 <= agents.length) return [];
   const file = code(widest.paths[0] ?? '');
@@ -90,11 +92,11 @@ export async function fix(original: Plan, text: string, repo: Repo): Promise<Fix
   const changes: string[] = [];
   let reports = runRules(plan, repo);
   const mendable =
-    plan.manifest.origin === 'own' && !plan.problems.length && !plan.order.cycles.length && !plan.order.unknown.length;
+    plan.manifest.traits.ourKeys && !plan.problems.length && !plan.order.cycles.length && !plan.order.unknown.length;
   for (let round = 0; mendable && round < MOST_ROUNDS; round += 1) {
-    const additions = findRemedies(
+    const additions = additionsFor(
       plan,
-      reports.filter((report) => severityOf(report, plan) === 'error'),
+      reports.filter(({ severity }) => severity === 'error'),
     );
     if (!additions.length) break;
     const [next, manifest] = await applyAdditions(mended, plan.manifest, additions);
@@ -114,5 +116,5 @@ export async function fix(original: Plan, text: string, repo: Repo): Promise<Fix
       ...bottleneck(original),
     );
   }
-  return { text: mended, plan, changes, ...toResult(reports, plan) };
+  return { text: mended, plan, changes, ...toResult(reports) };
 }

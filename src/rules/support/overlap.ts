@@ -1,6 +1,7 @@
 import { code } from '../../base/quote.ts';
-import type { Claim, Overlap, Plan } from '../../plan/plan.ts';
-import type { Report } from '../rule.ts';
+import { conflictsOf, type Overlap } from '../../ownership/conflicts/conflict.ts';
+import type { Claim } from '../../ownership/owner.ts';
+import type { Report, Scene } from '../rule.ts';
 import { files, idsOf, MOST_RELATED } from './wording.ts';
 
 /** How a claim comes to hold the path. */
@@ -9,6 +10,7 @@ function howClaimed({ holder, via, text }: Claim): string {
   if (via === 'cover') return `${who} gets the test because it covers ${code(text)}`;
   if (via === 'symbols') return `${who} changes every file that refers to ${code(text)}`;
   if (via === 'implied') return `${who} has no claim, so it may sweep any file`;
+  if (via === 'grant') return `${who} was granted it`;
   return via === 'reads' ? `${who} reads it` : `${who} claims it`;
 }
 
@@ -17,28 +19,29 @@ export const shared = ({ paths, evidence }: Overlap): string =>
   evidence === 'file' ? files(paths) : `new files such as ${code(paths[0] ?? '')}`;
 
 export function overlapReports(
-  plan: Plan,
+  scene: Scene,
   kind: Overlap['kind'],
-  word: (overlap: Overlap) => Pick<Report, 'message' | 'help' | 'severity'>,
+  word: (overlap: Overlap) => Pick<Report, 'message' | 'help' | 'severity' | 'fix'>,
 ): Report[] {
-  return plan.overlaps
-    .filter((overlap) => overlap.kind === kind)
-    .map((overlap) => {
-      // Located at the last claim that someone wrote, since that is usually the one to change.
-      const main =
-        overlap.claims.findLast(({ via }) => via !== 'cover' && via !== 'implied') ?? (overlap.claims.at(-1) as Claim);
-      const others = overlap.claims.filter((claim) => claim !== main).slice(0, MOST_RELATED);
-      const worded = word(overlap);
-      return {
-        ...worded,
-        severity: overlap.evidence === 'possibility' ? 'warning' : worded.severity,
-        at: main.at,
-        agents: idsOf(overlap.agents),
-        paths: overlap.paths,
-        related: others.map((claim) => ({ message: howClaimed(claim), at: claim.at })),
-        mutual: kind !== 'read',
-      };
-    });
+  return conflictsOf(scene.conflicts, kind).map((overlap) => {
+    // Located at the last claim that someone wrote, since that is usually the one to change.
+    const asked = overlap.claims.filter(scene.request.claims);
+    const main =
+      asked.findLast(({ via }) => via !== 'cover' && via !== 'implied') ??
+      asked.at(-1) ??
+      (overlap.claims.at(-1) as Claim);
+    const others = overlap.claims.filter((claim) => claim !== main).slice(0, MOST_RELATED);
+    const worded = word(overlap);
+    return {
+      ...worded,
+      severity: overlap.evidence === 'possibility' ? 'warning' : worded.severity,
+      at: main.at,
+      agents: idsOf(overlap.agents),
+      paths: overlap.paths,
+      related: others.map((claim) => ({ message: howClaimed(claim), at: claim.at })),
+      mutual: kind !== 'read',
+    };
+  });
 }
 
 /** The remedy for patterns that only could meet. */

@@ -1,54 +1,23 @@
 import { once, unique, uniqueBy } from '../../base/collections.ts';
 import { nameOf } from '../../base/paths.ts';
-import { type MixedCommit, readCommits } from '../../ledger/commits.ts';
+import { readCommits } from '../../ledger/commits.ts';
 import { readDiskFile, TOO_LARGE } from '../../ledger/disk.ts';
 import { isVersion } from '../../ledger/entries.ts';
-import { type FileHistory, readChronicle, stateOf } from '../../ledger/history.ts';
+import { readChronicle } from '../../ledger/history.ts';
 import { ignoredFiles } from '../../ledger/origin.ts';
-import { type FoundLoss, tracesIn } from '../../ledger/traces.ts';
+import { stateOf } from '../../ledger/states.ts';
+import { tracesIn } from '../../ledger/traces.ts';
 import { OUTSIDE } from '../../ledger/writers.ts';
-import type { GrepBack } from '../../ownership/turns.ts';
+import { type Member, ownershipOf } from '../../plan/frozen.ts';
 import { statOf } from '../../repo/checkout.ts';
-import { changedBetween, git, isAncestor, readBlobs, records } from '../../repo/git.ts';
-import { sharedSettings } from '../../repo/git-config.ts';
+import { changedBetween, git, isAncestor, readBlobs, records, sharedSettings } from '../../repo/git.ts';
 import { openRepo } from '../../repo/git-repo.ts';
-import type { Repo } from '../../repo/repo.ts';
+import type { Branch, Evidence } from '../../rules/audit/evidence.ts';
 import { observeTree, rolesIn } from '../state/recording.ts';
-import type { Member, Run } from '../state/run.ts';
-import { type Abandoned, abandonedCommit, droppedFiles, stashesOn, tipOf } from '../worktrees/branches.ts';
+import type { Run } from '../state/run.ts';
+import { abandonedCommit, droppedFiles, stashesOn, tipOf } from '../worktrees/branches.ts';
 import { uncommittedIn } from '../worktrees/unsaved.ts';
 import { grepBack } from './grep-back.ts';
-
-/** An agent's branch, read against its base. */
-export interface Branch {
-  agent: Member;
-  changes: FileHistory[];
-  merged: boolean;
-  /** Files whose changes it handed in, and that are no longer on the branch. */
-  dropped: string[];
-  /** What it, or another, has reset or stashed away before that. */
-  abandoned: Abandoned[];
-}
-
-/** All that the audit's checks go by. They do no I/O of their own. */
-export interface Evidence {
-  run: Run;
-  /** The main checkout. */
-  repo: Repo;
-  /** Every file that changed there, merged work included. */
-  histories: FileHistory[];
-  losses: FoundLoss[];
-  commits: MixedCommit[];
-  /** Files that a pull, a merge or a rebase changed, and nothing else. */
-  imported: Set<string>;
-  /** Files of which the ledger has no copy. */
-  unkept: { path: string; why: string }[];
-  /** No report may quote this file. */
-  isSecret(path: string): boolean;
-  branches: Branch[];
-  sweeps: { agent: Member; results: GrepBack[] }[];
-  gitConfig: string[];
-}
 
 const SECRET_NAME =
   /^\.env|^\.(?:npm|yarn|net|pypi)rc|^id_[a-z\d]+$|^\.?(?:credentials|secrets?)\b|\.(?:env|pem|key|tfvars)$/i;
@@ -98,7 +67,8 @@ function readBranch(run: Run, agent: Member): Branch[] {
   return [{ agent, changes, merged, dropped, abandoned }];
 }
 
-export async function gatherEvidence(run: Run): Promise<Evidence> {
+/** Everything but the gates, whose own output is nobody's change. */
+export async function gatherEvidence(run: Run): Promise<Omit<Evidence, 'failedGates'>> {
   const opening = openRepo(run.plan.root);
   observeTree(run);
   const chronicle = readChronicle(run.ledger);
@@ -106,7 +76,7 @@ export async function gatherEvidence(run: Run): Promise<Evidence> {
   const traceOf = tracesIn(chronicle, rolesIn(run));
   // The manifest is edited during a run, and the run writes briefs.
   const losses = histories
-    .filter(({ path }) => !run.plan.paperwork.includes(path))
+    .filter(({ path }) => !run.plan.planFiles.includes(path))
     .flatMap((history) => traceOf(history).losses);
   const changed = new Set(histories.map(({ path }) => path));
   // A large file that has not changed has lost nothing.
@@ -129,6 +99,7 @@ export async function gatherEvidence(run: Run): Promise<Evidence> {
     });
   return {
     run,
+    ownership: ownershipOf(run, [...run.agents, ...run.retired]),
     repo,
     histories,
     losses,

@@ -3,8 +3,8 @@ import { once, sortedUnique } from '../../base/collections.ts';
 import { expand, isFileGlob } from '../../base/globs/glob.ts';
 import { hasOldText } from '../../base/old-text.ts';
 import { isBinary } from '../../ledger/lines.ts';
-import type { GrepBack } from '../../ownership/turns.ts';
 import type { FrozenAgent } from '../../plan/frozen.ts';
+import type { GrepBack } from '../../plan/turns.ts';
 import { git, readBlobs, records } from '../../repo/git.ts';
 import type { Repo } from '../../repo/repo.ts';
 

@@ -1,8 +1,9 @@
 import { isWithin } from '../../base/paths.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
 import type { ToolEvent } from '../../harnesses/event.ts';
+import type { Member } from '../../plan/frozen.ts';
 import { realPath } from '../../repo/checkout.ts';
-import { type Member, memberNamed, type Run } from '../state/run.ts';
+import { memberNamed, type Run } from '../state/run.ts';
 
 /** Who makes a call. A stranger is a subagent that has not joined; an unknown caller's harness does not say. */
 export type Caller =

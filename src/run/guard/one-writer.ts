@@ -1,12 +1,12 @@
 import { toGlob } from '../../base/globs/glob.ts';
 import { below, worktreesDir } from '../../base/paths.ts';
-import { code, shellWord } from '../../base/quote.ts';
-import { duration } from '../../base/words.ts';
+import { shellWord } from '../../base/quote.ts';
 import type { ToolEvent } from '../../harnesses/event.ts';
 import { type Checkout, findCheckout, realPath, statOf } from '../../repo/checkout.ts';
 import { liveView } from '../../repo/live-view.ts';
 import type { Effect } from '../../shell/effects.ts';
 import { changesAnything, effectsOfEvent, isLifted } from './effects.ts';
+import type { Refusal } from './refusal.ts';
 import { attend, leave } from './sessions.ts';
 
 const IDLE_MINUTES = 30;
@@ -37,7 +37,7 @@ export async function oneWriter(
   event: ToolEvent,
   command: (root: string) => string,
   env: NodeJS.ProcessEnv,
-): Promise<string | undefined> {
+): Promise<Refusal | undefined> {
   const { session } = event;
   if (!session) return undefined;
   const idleMs = (Number(env.LINT_BRIEFS_IDLE_MINUTES) || IDLE_MINUTES) * 60_000;
@@ -63,7 +63,8 @@ export async function oneWriter(
 
     const name = worktreeName(session);
     const elsewhere = root === home?.root ? '' : ` --repo ${shellWord(root)}`;
-    return `Another session is at work in ${root} (last seen ${duration(Date.now() - holder.lastSeen)} ago), and two writers in one tree erase each other’s edits. Run ${code(`${command(root)} worktree ${name}${elsewhere}`)}, and make your changes in the worktree that it prepares, ${worktreesDir(root)}/${name}. Reading here is fine.`;
+    const [worktree, prepare] = [`${worktreesDir(root)}/${name}`, `${command(root)} worktree ${name}${elsewhere}`];
+    return { kind: 'other-session', root, lastSeen: holder.lastSeen, worktree, prepare };
   }
   return undefined;
 }

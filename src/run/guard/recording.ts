@@ -15,13 +15,15 @@ import {
 } from '../../ledger/calls.ts';
 import { ANONYMOUS, enter } from '../../ledger/entries.ts';
 import { observe } from '../../ledger/observe.ts';
+import { claimsOf } from '../../plan/frozen.ts';
 import type { RepoView } from '../../repo/repo.ts';
 import { commandHead, type Effect, type EffectOf, effectsOf } from '../../shell/effects.ts';
 import { engulfs, reachedBy } from '../../shell/targets.ts';
 import { ledgerClaims } from '../state/recording.ts';
-import { claimsOf, type Run } from '../state/run.ts';
+import type { Run } from '../state/run.ts';
 import { authorOf, type Caller } from './caller.ts';
 import { FILE_TOOL } from './effects.ts';
+import type { Refusal } from './refusal.ts';
 
 /** A tool call, with what it does to the shared tree. */
 export interface ToolCall {
@@ -156,14 +158,14 @@ export function recordRefusal({ run, caller }: ToolCall): void {
 }
 
 /** Records what others have done, so that the call is not credited with it. Then opens the call, unless `objection` has one. */
-export function recordBefore(toolCall: ToolCall, objection: (call: Call) => string | undefined): string | undefined {
+export function recordBefore(toolCall: ToolCall, objection: (call: Call) => Refusal | undefined): Refusal | undefined {
   const { ledger } = toolCall.run;
   const call = describe(toolCall);
   if (mayWrite(call)) forgetEarlierCalls(ledger, call);
   const recorded = look(toolCall, call);
   // What a call reads comes too late for what the same call writes.
-  const reason = objection(call);
-  if (reason) return reason;
+  const refusal = objection(call);
+  if (refusal) return refusal;
   const reads = filesRead(toolCall);
   recordReads(toolCall, reads);
   // The text for an ignored file must not be kept, even while the call runs.

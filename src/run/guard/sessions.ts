@@ -9,7 +9,7 @@ interface Entry {
   harness?: ProcessId;
 }
 
-export interface Session {
+export interface Presence {
   id: string;
   lastSeen: number;
 }
@@ -20,7 +20,7 @@ const logFor = (gitDir: string): string => `${dirFor(gitDir)}.log`;
 const pulseOf = (gitDir: string, session: string): string =>
   `${dirFor(gitDir)}/s-${encodeURIComponent(session.toWellFormed()).slice(0, 200)}`;
 
-function entriesOf(gitDir: string): Entry[] {
+function entriesOf(gitDir: string): readonly Entry[] {
   try {
     return readLog<Entry>(logFor(gitDir));
   } catch {
@@ -31,7 +31,7 @@ function entriesOf(gitDir: string): Entry[] {
 }
 
 /** The live sessions of a checkout, the oldest first. Those that have died or gone silent are struck off. */
-function liveSessions(gitDir: string, idleMs: number): Session[] {
+function liveSessions(gitDir: string, idleMs: number): Presence[] {
   const present = new Map<string, Entry>();
   for (const entry of entriesOf(gitDir)) {
     if (entry.type === 'went') present.delete(entry.session);
@@ -47,7 +47,7 @@ function liveSessions(gitDir: string, idleMs: number): Session[] {
 }
 
 /** Notes a session's sign of life in a checkout, and returns the live sessions there, the oldest first. */
-export function attend(gitDir: string, session: string, idleMs: number, home?: string): Session[] {
+export function attend(gitDir: string, session: string, idleMs: number, home?: string): Presence[] {
   const live = liveSessions(gitDir, idleMs);
   const pulse = pulseOf(gitDir, session);
   if (live.some(({ id }) => id === session)) {

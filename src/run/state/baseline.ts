@@ -4,7 +4,8 @@ import type { DiskFile } from '../../ledger/disk.ts';
 import { type Entry, isVersion } from '../../ledger/entries.ts';
 import { committedContent, readOrigin } from '../../ledger/origin.ts';
 import { snapshotReader } from '../../ledger/snapshots.ts';
-import type { Member, Run } from './run.ts';
+import type { Member } from '../../plan/frozen.ts';
+import type { Run } from './run.ts';
 
 /** Returns a look-up of files as they were when an agent's turn began, or, for one that is waiting, as last seen. */
 export function baselineOf({ ledger }: Run, agent: Member, entries: Entry[]): (path: string) => DiskFile {

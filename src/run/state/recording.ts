@@ -5,23 +5,15 @@ import { anyHolds, isFileGlob } from '../../base/globs/glob.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
 import { type Claims, type Looking, observe } from '../../ledger/observe.ts';
 import type { Roles } from '../../ledger/verdict.ts';
-import { atWork, claimsOf, type Run } from './run.ts';
+import { ownershipOf } from '../../plan/frozen.ts';
+import type { Run } from './run.ts';
 
 export function ledgerClaims(run: Run): Claims {
-  const holders = once(() => [
-    ...atWork(run)
-      .filter(({ worktree }) => !worktree)
-      .map((agent) => ({ id: agent.id, claims: claimsOf(agent) })),
-    { id: DISPATCHER, claims: [...run.plan.dispatcher, ...run.plan.afterwards] },
-  ]);
+  const ownership = once(() => ownershipOf(run));
   return {
-    ownersOf(path) {
-      const owners = holders().flatMap(({ id, claims }) => (anyHolds(claims, path) ? id : []));
-      // The dispatcher's files are its own only while no agent has them.
-      return owners.length > 1 ? owners.filter((id) => id !== DISPATCHER) : owners;
-    },
+    ownersOf: (path) => ownership().writersOf(path),
     named: () =>
-      [...run.agents.flatMap(claimsOf), ...run.plan.dispatcher, ...run.plan.afterwards]
+      [...[...ownership().agents, ownership().dispatcher].flatMap(({ writes }) => writes), ...ownership().afterwards]
         .filter(({ glob }) => isFileGlob(glob))
         .map(({ glob }) => glob.base),
   };
@@ -32,7 +24,7 @@ export function rolesIn(run: Run): Roles {
   return {
     lead: DISPATCHER,
     sweeps: (id) => agents.get(id)?.op === 'sweep',
-    deletes: (id, path) => anyHolds(agents.get(id)?.deletes ?? [], path),
+    deletes: (id, path) => anyHolds(agents.get(id)?.writes.filter(({ via }) => via === 'deletes') ?? [], path),
   };
 }
 

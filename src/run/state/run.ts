@@ -1,33 +1,24 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { describeError, ToolError } from '../../base/errors.ts';
-import type { PathSet } from '../../base/globs/glob.ts';
+import { readdirSync } from 'node:fs';
+import { ToolError } from '../../base/errors.ts';
 import { nearest } from '../../base/nearest.ts';
 import { dirOf, fold } from '../../base/paths.ts';
-import { duration, list } from '../../base/words.ts';
+import { list } from '../../base/words.ts';
 import { forgetCalls } from '../../ledger/calls.ts';
 import { enter, type Ledger } from '../../ledger/entries.ts';
-import { applyEvent, newTurn, type Turn, type TurnEvent } from '../../ownership/turns.ts';
-import { type FrozenAgent, type FrozenPlan, STATE_VERSION } from '../../plan/frozen.ts';
-import { findCheckout, requireCheckout, statOf } from '../../repo/checkout.ts';
-import { append, readLog } from '../../repo/log.ts';
-import { migrate } from './migrate.ts';
+import type { Member, RunState } from '../../plan/frozen.ts';
+import { applyEvent, newTurn, type TurnEvent } from '../../plan/turns.ts';
+import { findCheckout, RUN_DIR, requireCheckout, statOf } from '../../repo/checkout.ts';
+import { append } from '../../repo/log.ts';
+import { RunStore } from './store.ts';
 
-/** Below the git common directory. While it exists, a run is open. */
-export const RUN_DIR = 'lint-briefs/run';
 export const endedDir = (commonDir: string): string => `${commonDir}/lint-briefs/ended`;
 
-/** An agent of the frozen plan, and where it stands. */
-export interface Member extends FrozenAgent {
-  turn: Turn;
-}
-
-export interface Run {
+export interface Run extends RunState {
   dir: string;
   /** Of the shared tree. */
   ledger: Ledger;
-  plan: FrozenPlan;
-  agents: Member[];
-  retired: Member[];
+  /** Gives the run as it is by then. */
+  store: RunStore;
 }
 
 /** The directory of the run that a path falls under. A submodule falls under its parent's. */
@@ -41,35 +32,7 @@ export function findRunDir(path: string): string | undefined {
   return undefined;
 }
 
-function readPlan(dir: string): FrozenPlan {
-  const text = readFileSync(`${dir}/plan.json`, 'utf8');
-  let plan: FrozenPlan | undefined;
-  try {
-    plan = JSON.parse(text);
-  } catch {
-    // Reported below, with the file's name.
-  }
-  if (!Array.isArray(plan?.agents)) throw new ToolError(`${dir}/plan.json is damaged`);
-  if (!(plan.version <= STATE_VERSION)) throw new ToolError('it was started by a later release of lint-briefs');
-  if (!statOf(plan.root)) throw new ToolError(`its checkout, ${plan.root}, has been moved or removed`);
-  if (findCheckout(plan.root)?.commonDir !== dir.slice(0, dir.lastIndexOf('/lint-briefs/')))
-    throw new ToolError(`it came with a copy of ${plan.root}, and belongs there`);
-  return plan;
-}
-
-/** How old a run is, and how to be rid of it. It holds even for one that cannot be read. */
-export function wayOut(dir: string): string {
-  const began = Number(statOf(`${dir}/snapshots`)?.birthtimeMs || statOf(dir)?.mtimeMs || Date.now());
-  return `The run started ${duration(Date.now() - began)} ago; \`lint-briefs run end\` closes it, and leaves the working tree as it is.`;
-}
-
-export class UnreadableRun extends ToolError {
-  constructor(dir: string, cause: unknown) {
-    super(`the run cannot be read: ${describeError(cause)}. ${wayOut(dir)}`, { cause });
-  }
-}
-
-function applyEvents(run: Run, events: TurnEvent[]): Run {
+export function applyEvents<State extends RunState>(run: State, events: readonly TurnEvent[]): State {
   const turns = new Map([...run.agents, ...run.retired].map(({ id, turn }) => [id, turn]));
   for (const event of events) {
     // A scratch worktree belongs to one agent at a time.
@@ -80,24 +43,6 @@ function applyEvents(run: Run, events: TurnEvent[]): Run {
   return run;
 }
 
-/** The run that a directory's log makes of a plan. */
-export function withPlan(dir: string, plan: FrozenPlan): Run {
-  const member = (agent: FrozenAgent): Member => ({ ...agent, turn: newTurn() });
-  return applyEvents(
-    { dir, ledger: { dir, root: plan.root }, plan, agents: plan.agents.map(member), retired: plan.retired.map(member) },
-    readLog(`${dir}/turns.log`),
-  );
-}
-
-export function loadRun(dir: string): Run {
-  try {
-    const run = withPlan(dir, readPlan(dir));
-    return run.plan.version === STATE_VERSION ? run : withPlan(dir, migrate(run));
-  } catch (error) {
-    throw new UnreadableRun(dir, error);
-  }
-}
-
 /** The open run of the repository that holds `cwd`; with `orEnded`, failing that, the last that ended. */
 export function openRun(cwd: string, { orEnded = false } = {}): Run {
   const ended = endedDir(requireCheckout(cwd).commonDir);
@@ -105,7 +50,7 @@ export function openRun(cwd: string, { orEnded = false } = {}): Run {
   const dir = findRunDir(cwd) ?? (last && `${ended}/${last}`);
   if (!dir)
     throw new ToolError('no run is open in this repository. Start one with `lint-briefs run start <manifest>`.');
-  return loadRun(dir);
+  return new RunStore(dir).load();
 }
 
 /** Appends to the log, and brings this copy of the run up to date with that. */
@@ -133,6 +78,14 @@ export function requireMember(run: Run, name: string | undefined): Member {
   throw new ToolError(`${name ? `this run has no agent "${name}"` : 'an agent’s id is missing'}. ${hint}`);
 }
 
-export const claimsOf = ({ writes, turn }: Member): PathSet[] => [...writes, ...turn.grants];
 export const treeOf = (run: Run, agent: Member): string => agent.worktree?.dir ?? run.plan.root;
 export const atWork = (run: Run): Member[] => run.agents.filter(({ turn }) => turn.state === 'ready');
+
+/** Tells the ledger that agents have left in the middle of their turns. */
+export function dismiss({ ledger }: Run, agents: Member[]): void {
+  enter(
+    ledger,
+    agents.map(({ id }) => ({ type: 'left', agent: id })),
+  );
+  forgetCalls(ledger, (call) => agents.some(({ id }) => id === call.agent));
+}

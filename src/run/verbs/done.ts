@@ -1,18 +1,16 @@
 import { errorCode, ToolError } from '../../base/errors.ts';
 import { anyReaches } from '../../base/globs/glob.ts';
-import { code } from '../../base/quote.ts';
-import { clip, count, list } from '../../base/words.ts';
-import type { Handover } from '../../ownership/turns.ts';
+import { claimsOf, type Member } from '../../plan/frozen.ts';
+import type { Handover } from '../../plan/turns.ts';
 import { statOf } from '../../repo/checkout.ts';
 import { changedFiles, commitOf } from '../../repo/git.ts';
 import { openRepo } from '../../repo/git-repo.ts';
 import { withLock } from '../../repo/lock.ts';
-import { advance, describeAdvance } from '../advance.ts';
-import { describeHidden } from '../audit/checks/reports.ts';
+import { advance, followedBy } from '../advance.ts';
 import { grepBack } from '../audit/grep-back.ts';
-import { type RunOptions, type RunResult, refused, silent, succeeded } from '../result.ts';
+import { declined, type Outcome, type RunOptions, type RunResult, silent, succeeded } from '../outcomes/result.ts';
 import { observeTree } from '../state/recording.ts';
-import { claimsOf, loadRun, type Member, openRun, type Run, record, requireMember, treeOf } from '../state/run.ts';
+import { openRun, type Run, record, requireMember, treeOf } from '../state/run.ts';
 import { tipOf } from '../worktrees/branches.ts';
 import { uncommittedIn } from '../worktrees/unsaved.ts';
 import { repositoryPath } from './typed-paths.ts';
@@ -28,25 +26,17 @@ export interface DoneOptions extends RunOptions {
 }
 
 /** What keeps an agent's turn from ending. */
-function shortfalls(agent: Member, { grepBack: sweeps }: Handover): string[] {
-  const { worktree, turn } = agent;
-  if (turn.state === 'waiting' || turn.why) return ['its turn has not begun. The dispatcher can skip it with --force.'];
+function shortfalls({ id: agent, worktree, turn }: Member, { grepBack: sweeps }: Handover): Outcome[] {
+  if (turn.state === 'waiting' || turn.why) return [{ kind: 'not-begun', agent }];
   const uncommitted = worktree && statOf(`${worktree.dir}/.git`) ? uncommittedIn(worktree.dir) : [];
-  return [
+  const possible: (Outcome & { paths: string[] })[] = [
     ...sweeps.flatMap(({ find, left, hidden, unread = [] }) => [
-      ...(left.length
-        ? [
-            `${code(clip(find))} is still in ${list(left.map(code), 10)}.${describeHidden(hidden)} Finish the sweep, or report why not.`,
-          ]
-        : []),
-      ...(unread.length
-        ? [`${list(unread.map(code), 10)} cannot be read, and may still hold ${code(clip(find))}. Report that.`]
-        : []),
+      { kind: 'old-text-left' as const, agent, find, paths: left, hidden },
+      { kind: 'sweep-unread' as const, agent, find, paths: unread },
     ]),
-    ...(uncommitted.length
-      ? [`its worktree holds uncommitted changes to ${list(uncommitted.map(code), 10)}. Commit or remove them.`]
-      : []),
+    { kind: 'uncommitted', agent, paths: uncommitted },
   ];
+  return possible.filter(({ paths }) => paths.length);
 }
 
 function reportedPaths(run: Run, typed: string[], cwd: string): string[] {
@@ -82,24 +72,18 @@ async function endTurn(
   // Recorded even if the turn goes on, so that the audit knows of the work.
   if (!agent.worktree) observeTree(run);
   const problems = force || failed || agent.turn.state === 'done' ? [] : shortfalls(agent, handover);
-  if (problems.length) return refused(...problems.map((problem) => `${code(agent.id)} is not done: ${problem}`));
+  if (problems.length) return declined(run, ...problems);
 
   record(run, { type: failed ? 'failed' : 'done', agent: agent.id, handover });
-  const sweeps = handover.grepBack.map(
-    ({ find, left, replaced }) =>
-      `Grep-back: ${code(clip(find))} is left in ${count(left.length, 'file')}; the new text is in ${replaced}.`,
-  );
-  return succeeded(
-    ...sweeps,
-    `${code(agent.id)} ${failed ? 'has failed. Those who come after it keep waiting' : 'is done'}.`,
-  );
+  const sweeps = handover.grepBack.map((one): Outcome => ({ kind: 'grep-back', ...one }));
+  return succeeded(run, ...sweeps, { kind: failed ? 'failed' : 'done', agent: agent.id });
 }
 
 /** Ends an agent's turn and its claim, and readies those who were waiting for it. */
 export async function finishTurn(id: string, options: DoneOptions = {}): Promise<RunResult> {
-  const { dir } = openRun(options.cwd ?? '.');
+  const { dir, store } = openRun(options.cwd ?? '.');
   const result = await withLock(dir, 'turns', () => {
-    const run = loadRun(dir);
+    const run = store.load();
     return endTurn(run, requireMember(run, id), options);
   }).catch((error) => {
     if (errorCode(error) !== 'EROFS' && errorCode(error) !== 'EPERM') throw error;
@@ -107,6 +91,5 @@ export async function finishTurn(id: string, options: DoneOptions = {}): Promise
       `${dir} cannot be written from here, as happens in a sandbox. Give your report to the dispatcher, who can run this for you.`,
     );
   });
-  if (result.ok) result.lines.push(...describeAdvance(await advance(dir, options.progress ?? silent)));
-  return result;
+  return result.ok ? followedBy(result, await advance(store, options.progress ?? silent)) : result;
 }

@@ -1,102 +1,106 @@
+import { unique } from '../../base/collections.ts';
 import { ToolError } from '../../base/errors.ts';
-import { expand, isFileGlob, type PathSet, spellGlob } from '../../base/globs/glob.ts';
-import { commonPath } from '../../base/globs/intersect.ts';
-import { code } from '../../base/quote.ts';
-import { list } from '../../base/words.ts';
+import { hasErrors } from '../../base/finding.ts';
+import { spellGlob } from '../../base/globs/glob.ts';
+import { placeIn } from '../../base/source.ts';
+import { formatNamed } from '../../formats/registry.ts';
 import { keep } from '../../ledger/create.ts';
 import { enter } from '../../ledger/entries.ts';
-import { createClaimResolver } from '../../ownership/claims/resolve.ts';
-import { isReportFile } from '../../plan/classify.ts';
+import { createClaimReader } from '../../ownership/claims/reader.ts';
+import { numberTakenBy } from '../../ownership/conflicts/numbers.ts';
+import { type Claim, filesOf } from '../../ownership/owner.ts';
+import { settle, testFilesFor } from '../../ownership/settle.ts';
+import { freezeClaim } from '../../plan/freeze.ts';
+import { type Member, manifestOf, newTo } from '../../plan/frozen.ts';
+import { companyIn, ownershipAmong } from '../../plan/thaw.ts';
 import { openRepo } from '../../repo/git-repo.ts';
 import { withLock } from '../../repo/lock.ts';
-import { type RunOptions, type RunResult, refused, succeeded } from '../result.ts';
-import { orderOf } from '../state/order.ts';
+import type { Repo } from '../../repo/repo.ts';
+import { lintConflicts } from '../../rules/lint.ts';
+import { declined, type Outcome, type RunOptions, type RunResult, succeeded } from '../outcomes/result.ts';
 import { observeTree } from '../state/recording.ts';
-import { claimsOf, loadRun, type Member, openRun, type Run, record, requireMember } from '../state/run.ts';
+import { openRun, type Run, record, requireMember } from '../state/run.ts';
 import { unmergedTip } from '../worktrees/branches.ts';
 import { repositoryPath } from './typed-paths.ts';
 
-export function sharedPath(ours: readonly PathSet[], theirs: readonly PathSet[]): string | undefined {
-  for (const one of ours) {
-    for (const other of theirs) {
-      const path = commonPath(one, other);
-      if (path !== undefined) return path;
-    }
-  }
-  return undefined;
+/** Typed paths as claims of an agent's own class, or the reason why they are none. */
+function readClaims(run: Run, agent: Member, paths: string[], repo: Repo): Claim[] | Outcome {
+  const reader = createClaimReader(repo, new Set(run.plan.planFiles));
+  const typed = paths.map((value) => ({ value, at: placeIn({ file: '', text: value }, 0, value.length) }));
+  const claims = reader.read(agent.id, 'grant', typed);
+  const [[fault], [problem]] = [reader.faults, reader.problems];
+  if (fault) return { kind: 'grant-outside', claim: fault.claim.value, reason: fault.detail };
+  if (problem) return { kind: 'grant-invalid', message: problem.message, help: problem.help };
+  if (!claims.length)
+    return {
+      kind: 'grant-invalid',
+      message: 'That names no file.',
+      help: 'An exclusion only narrows a path beside it.',
+    };
+  const { op, basis, adds = false } = agent.grants;
+  return claims
+    .map((claim) => ({ ...claim, at: agent.location, verdict: { op, basis, reason: '' } }))
+    .map((claim) => ({ ...claim, takes: numberTakenBy(claim, adds, repo) }));
 }
 
-/** The part of some claims that an agent does not hold yet. */
-export const newTo = (agent: Member, claims: PathSet[]): PathSet[] =>
-  claims.map(({ glob, except }) => ({ glob, except: [...except, ...claimsOf(agent).map((held) => held.glob)] }));
+async function widen(run: Run, agent: Member, paths: string[], repo: Repo): Promise<RunResult> {
+  const { id } = agent;
+  if (agent.turn.state === 'done') return declined(run, { kind: 'grant-too-late', agent: id });
+  const claims = readClaims(run, agent, paths, repo);
+  if (!Array.isArray(claims)) return declined(run, claims);
 
-/** With whom more claims for an agent would collide, if with anyone. */
-export function collision(run: Run, agent: Member, claims: PathSet[]): string | undefined {
-  const order = orderOf(run);
-  for (const other of run.agents) {
-    const together = !agent.worktree && !other.worktree;
-    const beside =
-      order.concurrent(agent.id, other.id) ||
-      (other !== agent && other.turn.state === 'ready' && agent.turn.state === 'ready');
-    const written = beside ? sharedPath(claims, claimsOf(other)) : undefined;
-    // Finished work in another tree still has to be merged with this agent's.
-    if (written && (other.turn.state !== 'done' || agent.worktree || (!together && unmergedTip(run, other))))
-      return `${code(written)} belongs to ${code(other.id)}`;
-    const read = beside && together && other.turn.state !== 'done' ? sharedPath(claims, other.reads) : undefined;
-    if (read) return `${code(other.id)} reads ${code(read)}`;
+  // Work that has been merged lies in the shared tree.
+  const isMerged = (member: Member): boolean =>
+    !!member.worktree && member.turn.state === 'done' && !unmergedTip(run, member);
+  const agents = run.agents.map((member): Member => (isMerged(member) ? { ...member, isolation: 'shared' } : member));
+  const ownership = ownershipAmong(companyIn({ ...run, agents }, repo));
+  const reserved = ownership.reservedAmong(claims);
+  if (reserved) return declined(run, { kind: 'grant-reserved', agent: id, paths: [reserved] });
+
+  const { writes } = ownership.owner(id);
+  const held = writes.length;
+  writes.push(...claims);
+  const request = { claims: (claim: Claim) => claims.includes(claim), agents: () => false };
+  const settled = await settle(ownership, testFilesFor(ownership.agents, repo, run.plan.config), repo, request);
+  const [excess] = settled.problems;
+  if (excess) return declined(run, { kind: 'grant-invalid', message: excess.message, help: excess.help });
+  const { format } = manifestOf(run.plan, agent);
+  const findings = lintConflicts(
+    { ...settled, manifest: { format, traits: formatNamed(format)?.traits ?? {} } },
+    run.plan.config,
+  );
+  if (hasErrors(findings))
+    return declined(run, {
+      kind: 'grant-collides',
+      agent: id,
+      findings: findings.filter(({ severity }) => severity === 'error'),
+    });
+
+  const gained = writes.slice(held);
+  if (!agent.worktree) {
+    observeTree(run);
+    keep(run.ledger, gained.flatMap(filesOf));
   }
-  const lead = sharedPath(claims, [...run.plan.dispatcher, ...run.plan.afterwards]);
-  return lead && `${code(lead)} is the dispatcher’s`;
+  const frozen = gained.map((claim) => freezeClaim(claim, run.plan.planFiles));
+  enter(run.ledger, [{ type: 'turn', agent: id, gained: newTo(agent, frozen) }]);
+  record(run, { type: 'granted', agent: id, claims: frozen });
+  const spelt = (some: Claim[]): string[] => unique(some.map(({ glob }) => spellGlob(glob)));
+  return succeeded(
+    run,
+    { kind: 'granted', agent: id, claims: spelt(claims), tests: spelt(gained.slice(claims.length)) },
+    ...findings.map((finding): Outcome => ({ kind: 'grant-warning', finding })),
+  );
 }
 
-/** Widens an agent's claim, if that collides with nobody. */
+/** Widens an agent's claim, if its manifest would be accepted with the wider claim. */
 export async function grant(id: string, paths: string[], { cwd = '.' }: RunOptions = {}): Promise<RunResult> {
   const opened = openRun(cwd);
   requireMember(opened, id);
   if (!paths.length) throw new ToolError('name the paths to grant.');
+  const inRepository = paths.map((typed) => repositoryPath(opened, typed, cwd) || '.');
   const repo = await openRepo(opened.plan.root);
-  const resolver = createClaimResolver(repo);
-  const claims: PathSet[] = [];
-  for (const typed of paths) {
-    const resolved = resolver.resolve(repositoryPath(opened, typed, cwd) || '.');
-    if (!('globs' in resolved))
-      return refused(`Not granted: ${code(typed)} ${'outside' in resolved ? resolved.outside : resolved.invalid}.`);
-    claims.push(
-      ...resolved.globs.map((glob) => ({
-        glob,
-        except: isFileGlob(glob) ? [] : opened.plan.paperwork.map((base) => ({ base, rest: '' })),
-      })),
-    );
-  }
-
   return withLock(opened.dir, 'turns', () => {
-    const run = loadRun(opened.dir);
-    const agent = requireMember(run, id);
-    if (agent.turn.state === 'done')
-      return refused(
-        `Not granted: ${code(agent.id)} has finished. The dispatcher can run ${code(`${run.plan.command} run reopen ${agent.id}`)}.`,
-      );
-    const isReport = ({ glob }: PathSet): boolean =>
-      isFileGlob(glob) && isReportFile(glob.base) && !repo.kind(glob.base);
-    const why =
-      agent.op === 'read-only' && !claims.every(isReport)
-        ? `${code(agent.id)} is read-only`
-        : collision(run, agent, claims);
-    if (why) return refused(`Not granted: ${why}. Leave it, and report what is needed to the dispatcher.`);
-    if (!agent.worktree) {
-      observeTree(run);
-      keep(
-        run.ledger,
-        claims.flatMap((set) => (isFileGlob(set.glob) ? set.glob.base : expand(set, repo))),
-      );
-    }
-    enter(run.ledger, [{ type: 'turn', agent: agent.id, gained: newTo(agent, claims) }]);
-    record(run, { type: 'granted', agent: agent.id, claims });
-    return succeeded(
-      `${code(agent.id)} may now change ${list(
-        claims.map(({ glob }) => code(spellGlob(glob))),
-        8,
-      )}.`,
-    );
+    const run = opened.store.load();
+    return widen(run, requireMember(run, id), inRepository, repo);
   });
 }

@@ -1,16 +1,23 @@
 import { ToolError } from '../../base/errors.ts';
-import { anyHolds } from '../../base/globs/glob.ts';
 import { worktreesDir } from '../../base/paths.ts';
-import { code } from '../../base/quote.ts';
-import { list } from '../../base/words.ts';
-import { changedBetween, commitOf, currentBranch, gitToTheEnd } from '../../repo/git.ts';
+import { orderAgents } from '../../ownership/order.ts';
+import { type Member, manifestOf, ownershipOf } from '../../plan/frozen.ts';
+import { changedBetween, changedFiles, commitOf, currentBranch, gitToTheEnd } from '../../repo/git.ts';
 import { unlessLocked } from '../../repo/lock.ts';
 import type { Progress } from '../../repo/run-command.ts';
-import { advance, describeAdvance } from '../advance.ts';
-import { type RunOptions, type RunResult, refused, silent } from '../result.ts';
-import { orderOf } from '../state/order.ts';
+import { advance, followedBy } from '../advance.ts';
+import {
+  declined,
+  type Outcome,
+  type RunOptions,
+  type RunResult,
+  resultOf,
+  silent,
+  succeeded,
+} from '../outcomes/result.ts';
+import type { MergeTrouble } from '../outcomes/worktrees.ts';
 import { observeTree } from '../state/recording.ts';
-import { atWork, claimsOf, loadRun, type Member, openRun, type Run, record, requireMember } from '../state/run.ts';
+import { openRun, type Run, record, requireMember } from '../state/run.ts';
 import { unmergedTip } from '../worktrees/branches.ts';
 import { discardWorktree } from '../worktrees/create.ts';
 import { FAST_FORWARD } from '../worktrees/prepare.ts';
@@ -19,22 +26,23 @@ import { enterScratch, leaveToPerson, mergeAndGate } from '../worktrees/scratch-
 import { adopt, asOurs, holdingsOf } from '../worktrees/unsaved.ts';
 
 /** Moves the main checkout to a commit that passed the gates. Returns why it could not, if so. */
-async function fastForward(run: Run, agent: Member, from: string, to: string): Promise<string | undefined> {
+async function fastForward(run: Run, agent: Member, from: string, to: string): Promise<MergeTrouble | undefined> {
   const { root } = run.plan;
-  if (commitOf(root, 'HEAD') !== from || currentBranch(root) !== run.plan.branch)
-    return `passes the gates, but HEAD moved in ${root} while they ran. Integrate again.`;
+  if (commitOf(root, 'HEAD') !== from || currentBranch(root) !== run.plan.branch) return { kind: 'head-moved', root };
   const paths = changedBetween(root, from, to);
-  const busy = atWork(loadRun(run.dir)).find(
-    (other) => !other.worktree && paths.some((path) => anyHolds([...claimsOf(other), ...other.reads], path)),
-  );
-  if (busy)
-    return `passes the gates, but would change files under ${code(busy.id)}. Integrate again when that agent has finished.`;
+  const busy = ownershipOf(run.store.load())
+    .holdersOf(paths)
+    .find(({ isolation }) => isolation === 'shared');
+  if (busy) return { kind: 'files-in-use', holder: busy.id };
   observeTree(run);
-  const complaint = await gitToTheEnd(root, ['merge', ...FAST_FORWARD, to]);
-  if (complaint !== undefined)
-    return `passes the gates, but git will not bring it into ${root}:\n${complaint
-      .replace(/^/gm, '    ')
-      .replace(/ or stash them/, '')}`;
+  const output = await gitToTheEnd(root, ['merge', ...FAST_FORWARD, to]);
+  if (output !== undefined) {
+    // Git's own advice for these is to stash them.
+    const inTheWay = changedFiles(root).filter((path) => paths.includes(path));
+    return inTheWay.length
+      ? { kind: 'would-overwrite', root, paths: inTheWay }
+      : { kind: 'fast-forward-failed', root, output };
+  }
   record(run, { type: 'landed', agent: agent.id, on: from });
   observeTree(run, { paths, by: { agent: agent.id, how: 'merge' } });
   return undefined;
@@ -42,7 +50,8 @@ async function fastForward(run: Run, agent: Member, from: string, to: string): P
 
 async function mergeInTurn(run: Run, agents: Member[], progress: Progress): Promise<RunResult> {
   const { root, branch } = run.plan;
-  const lines: string[] = [];
+  const target = branch ?? 'HEAD';
+  const merged: Outcome[] = [];
   let spare: string | undefined;
   const dropSpare = (): void => {
     const user = run.agents.find(({ turn }) => spare && turn.merge?.dir === spare);
@@ -62,7 +71,7 @@ async function mergeInTurn(run: Run, agents: Member[], progress: Progress): Prom
     if ('dir' in scratch) {
       // Asked before the gates write anything: has the person left ignored files of their own there?
       const theirs = handedOver && (await holdingsOf(scratch.dir, root)).ignored.length;
-      const merge = (): string | undefined => mergeAndGate(run, agent, scratch.dir, [head, tip], progress);
+      const merge = (): MergeTrouble | undefined => mergeAndGate(run, agent, scratch.dir, [head, tip], progress);
       trouble = handedOver ? asOurs(scratch.dir, merge) : merge();
       trouble ??= await fastForward(run, agent, head, commitOf(scratch.dir, 'HEAD') as string);
       if (trouble && !handedOver) adopt(scratch.dir);
@@ -75,16 +84,39 @@ async function mergeInTurn(run: Run, agents: Member[], progress: Progress): Prom
     }
     if (trouble) {
       dropSpare();
-      return refused(
-        ...lines,
-        `${code(agent.id)} ${trouble}`,
-        `${branch ?? 'HEAD'} has ${lines.length ? 'only the work above' : 'not changed'}.`,
+      return declined(
+        run,
+        ...merged,
+        { kind: 'not-merged', agent: agent.id, trouble },
+        { kind: 'target-stands', target, moved: merged.length > 0 },
       );
     }
-    lines.push(`Merged ${code(agent.id)} into ${branch ?? 'HEAD'}${run.plan.gates.length ? '; the gates pass' : ''}.`);
+    merged.push({ kind: 'merged', agent: agent.id, target, gated: manifestOf(run.plan, agent).gates.length > 0 });
   }
   dropSpare();
-  return { ok: true, lines };
+  return succeeded(run, ...merged);
+}
+
+async function mergeFinished(run: Run, ids: string[], progress: Progress): Promise<RunResult> {
+  const order = orderAgents(run.agents);
+  const named = ids.map((id) => requireMember(run, id));
+  const unfit = named.find(({ worktree, turn }) => !worktree || turn.state !== 'done');
+  if (unfit) return declined(run, { kind: unfit.worktree ? 'not-finished' : 'no-branch', agent: unfit.id });
+  // A branch holds its predecessors' commits, so they go through the gates first.
+  const wanted = run.agents.filter(
+    (agent) => agent.worktree && (!ids.length || named.some((one) => one === agent || order.before(agent, one))),
+  );
+  const unfinished = wanted.filter(({ turn }) => turn.state !== 'done');
+  const done = wanted.filter(({ turn }) => turn.state === 'done');
+  const held = done.filter(
+    (agent) => unfinished.some((other) => order.before(other, agent)) && unmergedTip(run, agent),
+  );
+  const mergeable = done.filter((agent) => !held.includes(agent)).sort((a, b) => a.step - b.step);
+  const { ok, outcomes } = await mergeInTurn(run, mergeable, progress);
+  const leftOut = (agents: Member[], finished: boolean): Outcome[] =>
+    agents.length ? [{ kind: 'left-out', agents: agents.map(({ id }) => id), finished }] : [];
+  const did: Outcome[] = outcomes.length ? outcomes : [{ kind: 'nothing-to-merge' }];
+  return resultOf(ok, [...did, ...leftOut(unfinished, false), ...leftOut(held, true)], run.plan.command);
 }
 
 /** Merges finished branches one at a time. The target only ever moves to a commit that has passed the gates. */
@@ -100,42 +132,7 @@ export async function integrate(
       `the run started on ${branch ?? 'a detached HEAD'}, and ${root} is now on ${now ?? 'a detached HEAD'}. Switch back first.`,
     );
 
-  const result = await unlessLocked(opened.dir, 'integrate', async (): Promise<RunResult> => {
-    const run = loadRun(opened.dir);
-    const order = orderOf(run);
-    const named = ids.map((id) => requireMember(run, id));
-    const unfit = named.find(({ worktree, turn }) => !worktree || turn.state !== 'done');
-    if (unfit)
-      return refused(
-        `${code(unfit.id)} ${unfit.worktree ? 'has not finished' : 'works in the shared tree, and has no branch'}.`,
-      );
-    // A branch holds its predecessors' commits, so they go through the gates first.
-    const wanted = run.agents.filter(
-      (agent) =>
-        agent.worktree && (!ids.length || named.some((one) => one === agent || order.before(agent.id, one.id))),
-    );
-    const unfinished = wanted.filter(({ turn }) => turn.state !== 'done');
-    const done = wanted.filter(({ turn }) => turn.state === 'done');
-    const held = done.filter(
-      (agent) => unfinished.some(({ id }) => order.before(id, agent.id)) && unmergedTip(run, agent),
-    );
-    const finished = done.filter((agent) => !held.includes(agent)).sort((a, b) => a.step - b.step);
-    const { ok, lines } = await mergeInTurn(run, finished, progress);
-    const leftOut = (why: string, agents: Member[]): string[] =>
-      agents.length
-        ? [
-            `${why}, and so left out: ${list(
-              agents.map(({ id }) => code(id)),
-              12,
-            )}.`,
-          ]
-        : [];
-    const idle = lines.length ? [] : ['No finished branch has anything to merge.'];
-    return {
-      ok,
-      lines: [...lines, ...idle, ...leftOut('Not finished', unfinished), ...leftOut('Built on unfinished work', held)],
-    };
-  });
+  const result = await unlessLocked(opened.dir, 'integrate', () => mergeFinished(opened.store.load(), ids, progress));
   if (!result) throw new ToolError('another `run integrate` is at work.');
-  return { ok: result.ok, lines: [...result.lines, ...describeAdvance(await advance(opened.dir, progress))] };
+  return followedBy(result, await advance(opened.store, progress));
 }

@@ -1,9 +1,8 @@
+import { unique } from '../../base/collections.ts';
 import { spellGlob } from '../../base/globs/glob.ts';
-import { code } from '../../base/quote.ts';
-import { list } from '../../base/words.ts';
-import { assignments } from '../../briefs/setting.ts';
-import { type RunOptions, type RunResult, succeeded } from '../result.ts';
-import { claimsOf, openRun, record, requireMember, treeOf } from '../state/run.ts';
+import { claimsOf } from '../../plan/frozen.ts';
+import { type RunOptions, type RunResult, succeeded } from '../outcomes/result.ts';
+import { openRun, record, requireMember, treeOf } from '../state/run.ts';
 
 /** Tells an agent where it stands. It is the guard, seeing this call, that binds the caller to the id. */
 export function join(id: string, { cwd = '.' }: RunOptions = {}): RunResult {
@@ -15,13 +14,11 @@ export function join(id: string, { cwd = '.' }: RunOptions = {}): RunResult {
   } catch {
     // A sandbox may keep .git read-only; the guard runs outside it.
   }
-  const claims = [...new Set(claimsOf(agent).map(({ glob }) => code(spellGlob(glob))))];
-  const standing = {
-    ready: `Work in ${treeOf(run, agent)}. You may change ${claims.length ? list(claims, 8) : 'nothing'}.`,
-    waiting: `It is not your turn yet. Change nothing until ${code(`${run.plan.command} run status --wait`)} shows you ready.`,
-    done: 'Your turn is over; change nothing.',
-    failed: 'Your turn has been ended; change nothing.',
-  }[state];
-  const env = Object.keys(agent.env).length ? [`Yours alone: ${assignments(agent.env)}`] : [];
-  return succeeded(`You are ${code(agent.id)}. ${standing}`, ...env, `Your brief is ${run.dir}/briefs/${agent.id}.md.`);
+  const claims = unique(claimsOf(agent).map(({ glob }) => spellGlob(glob)));
+  return succeeded(
+    run,
+    { kind: 'joined', agent: agent.id, state, dir: treeOf(run, agent), claims },
+    ...(Object.keys(agent.env).length ? [{ kind: 'environment', env: agent.env } as const] : []),
+    { kind: 'brief', file: `${run.dir}/briefs/${agent.id}.md` },
+  );
 }

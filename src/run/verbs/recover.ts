@@ -1,16 +1,15 @@
 import { unique } from '../../base/collections.ts';
-import { code } from '../../base/quote.ts';
-import { list } from '../../base/words.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
-import { type Content, obstaclesIn, readDiskFile, sameContent, writeDiskFile } from '../../ledger/disk.ts';
-import { type Chronicle, type FileHistory, readChronicle, type State } from '../../ledger/history.ts';
+import { obstaclesIn, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
+import { type Chronicle, readChronicle } from '../../ledger/history.ts';
 import { type Loss, toRecover } from '../../ledger/losses.ts';
 import { observe } from '../../ledger/observe.ts';
 import { repair } from '../../ledger/repair.ts';
+import { type Content, type FileHistory, type State, sameContent } from '../../ledger/states.ts';
 import { tracesIn } from '../../ledger/traces.ts';
 import { statOf } from '../../repo/checkout.ts';
 import { writeAtomically } from '../../repo/write.ts';
-import { type RunOptions, type RunResult, refused, succeeded } from '../result.ts';
+import { type Outcome, type RunOptions, type RunResult, resultOf } from '../outcomes/result.ts';
 import { observeTree, rolesIn } from '../state/recording.ts';
 import { openRun, type Run } from '../state/run.ts';
 import { repositoryPath } from './typed-paths.ts';
@@ -27,39 +26,25 @@ function putAside({ dir }: Run, path: string, content: Content): string {
   }
 }
 
-function recoverFile(run: Run, { path, states }: FileHistory, losses: Loss[]): RunResult {
+function recoverFile(run: Run, { path, states }: FileHistory, losses: Loss[]): Outcome {
   const [now, file] = [states.at(-1) as State, `${run.plan.root}/${path}`];
   const { content, mode, conflicts, displaced } = repair(now, losses);
   const writers = unique(losses.flatMap(({ work }) => work.writer.agent ?? []));
-  const edit = `${writers.length ? `edit of ${list(writers.map(code))}` : 'edit'}`;
+  const aside = (): string => putAside(run, path, content);
   const obstacle = obstaclesIn(run.plan.root)(path) ?? (statOf(file)?.isDirectory() && !now.mode ? path : undefined);
-  if (obstacle)
-    return refused(
-      `${code(obstacle)} is now ${obstacle === path ? 'a folder' : 'a file or link'}, and was left alone. The lost ${code(path)} is in ${putAside(run, path, content)}.`,
-    );
-  if (conflicts || now.unkept) {
-    const why = now.unkept
-      ? `would replace ${code(path)}, of which there is no copy`
-      : `conflicts with what ${code(path)} holds now`;
-    return refused(
-      `The lost ${edit} ${why}, so the file was left alone. The merge is in ${putAside(run, path, content)}: resolve it, and copy it over.`,
-    );
-  }
-  if (!sameContent(readDiskFile(file).content, now.content()))
-    return refused(`${code(path)} has just changed. Try again.`);
-  const aside = displaced && putAside(run, path, displaced);
+  if (obstacle) return { kind: 'recovery-blocked', path, writers, obstacle, aside: aside() };
+  if (now.unkept || conflicts)
+    return { kind: now.unkept ? 'recovery-unsafe' : 'recovery-conflicts', path, writers, aside: aside() };
+  if (!sameContent(readDiskFile(file).content, now.content())) return { kind: 'just-changed', path };
+  const overwriter = displaced && putAside(run, path, displaced);
   writeDiskFile(file, { content, mode });
   observe(run.ledger, { paths: [path], by: { agent: DISPATCHER, how: 'recovery' } });
-  return succeeded(
-    `Put the ${writers.length ? '' : 'lost '}${edit} back into ${code(path)}.${displaced ? ` What had overwritten it is in ${aside}.` : ''}`,
-  );
+  return { kind: 'recovered', path, writers, aside: overwriter };
 }
 
-function whyNot({ histories }: Chronicle, path: string): string {
-  const unkept = histories.find((history) => history.path === path)?.states.find((state) => state.unkept)?.unkept;
-  return unkept
-    ? `No copy of ${code(path)} could be kept: ${unkept}.`
-    : `No edit to ${code(path)} is known to be lost.`;
+function whyNot({ histories }: Chronicle, path: string): Outcome {
+  const reason = histories.find((history) => history.path === path)?.states.find((state) => state.unkept)?.unkept;
+  return reason ? { kind: 'no-copy', path, reason } : { kind: 'nothing-lost', path };
 }
 
 /** Puts lost edits back into one file or several. On a conflict a file stays as it is. */
@@ -72,10 +57,14 @@ export function recover(typed: string | string[], { cwd = '.' }: RunOptions = {}
   const isBehindLink = (path: string): boolean => byPath.has(path) && !!obstaclesIn(run.plan.root)(path);
   const paths = unique([typed].flat().map((one) => (isBehindLink(one) ? one : repositoryPath(run, one, cwd))));
   const traceOf = tracesIn(chronicle, rolesIn(run));
-  const results = paths.map((path) => {
+  const outcomes = paths.map((path) => {
     const history = byPath.get(path);
     const losses = history ? toRecover(traceOf(history).losses) : [];
-    return history && losses.length ? recoverFile(run, history, losses) : refused(whyNot(chronicle, path));
+    return history && losses.length ? recoverFile(run, history, losses) : whyNot(chronicle, path);
   });
-  return { ok: results.every(({ ok }) => ok), lines: results.flatMap(({ lines }) => lines) };
+  return resultOf(
+    outcomes.every(({ kind }) => kind === 'recovered'),
+    outcomes,
+    run.plan.command,
+  );
 }

@@ -1,62 +1,82 @@
-import { code } from '../../base/quote.ts';
 import { isVersion, readEntries } from '../../ledger/entries.ts';
+import { conflictsOf, type Overlap } from '../../ownership/conflicts/conflict.ts';
+import { findOverlaps } from '../../ownership/conflicts/overlaps.ts';
+import { orderAgents } from '../../ownership/order.ts';
+import type { Member } from '../../plan/frozen.ts';
+import { companyIn, ownershipAmong } from '../../plan/thaw.ts';
+import { openRepo } from '../../repo/git-repo.ts';
 import { withLock } from '../../repo/lock.ts';
-import { advance, beginTurns, describeAdvance } from '../advance.ts';
-import { type RunOptions, type RunResult, refused, silent, succeeded } from '../result.ts';
-import { orderOf } from '../state/order.ts';
+import { advance, beginTurns, followedBy } from '../advance.ts';
+import { declined, type Outcome, type RunOptions, type RunResult, silent, succeeded } from '../outcomes/result.ts';
 import { observeTree } from '../state/recording.ts';
-import { atWork, claimsOf, loadRun, type Member, openRun, type Run, record, requireMember } from '../state/run.ts';
+import { atWork, openRun, type Run, record, requireMember } from '../state/run.ts';
 import { isUnworked, worktreeIsGone } from '../worktrees/branches.ts';
-import { sharedPath } from './grant.ts';
 
 /** Sends back those who were readied after an agent and have not begun, as what they start from will change. */
-function recall(run: Run, agents: Member[]): string[] {
+function recall(run: Run, agents: Member[]): Outcome[] {
   record(run, ...agents.map(({ id }) => ({ type: 'waiting' as const, agent: id })));
-  return agents.map(({ id }) => `${code(id)} had not begun, and waits for it again.`);
+  return agents.map(({ id }) => ({ kind: 'recalled', agent: id }));
 }
 
-function handBack(run: Run, agent: Member): RunResult {
+/** Those at work whom an agent would meet if it had its turn again, each with the paths. */
+async function rivalsOf(run: Run, { id }: Member): Promise<Map<Member, string[]>> {
+  const ownership = ownershipAmong(companyIn(run, await openRepo(run.plan.root)));
+  const returning = Object.assign(ownership.owner(id), { state: 'ready' });
+  const overlaps = conflictsOf(
+    findOverlaps(ownership, ({ holder }) => holder === id),
+    'sweep',
+    'write',
+    'read',
+  );
+  const meet = (other: Member, { kind, agents }: Overlap): boolean =>
+    agents.some((one) => one.id === other.id) &&
+    (kind !== 'read' || agents[0] === returning || agents[0]?.id === other.id);
+  const pathsWith = (other: Member): string[] =>
+    overlaps.flatMap((overlap) => (meet(other, overlap) ? overlap.paths : []));
+  return new Map(
+    atWork(run)
+      .map((other) => [other, pathsWith(other)] as const)
+      .filter(([, paths]) => paths.length),
+  );
+}
+
+async function handBack(run: Run, agent: Member): Promise<RunResult> {
   const { id, turn } = agent;
   const release = { type: 'released', agent: id } as const;
   if ((turn.state === 'ready' && !worktreeIsGone(agent)) || turn.state === 'waiting') {
     record(run, release);
-    return succeeded(`${code(id)} is still ${turn.state}; a replacement can now join as it.`);
+    return succeeded(run, { kind: 'vacated', agent: id, state: turn.state });
   }
-  const order = orderOf(run);
-  const idle = atWork(run).filter((other) => !other.turn.seen && order.before(id, other.id) && isUnworked(run, other));
+  const order = orderAgents(run.agents);
+  const idle = atWork(run).filter((other) => !other.turn.seen && order.before(agent, other) && isUnworked(run, other));
   if (agent.worktree || !turn.began) {
     record(run, release, { type: 'waiting', agent: id });
-    return succeeded(`Reopened ${code(id)}.`, ...recall(run, idle));
+    return succeeded(run, { kind: 'reopened', agent: id, ready: false }, ...recall(run, idle));
   }
-
-  const meets = (other: Member): string | undefined =>
-    sharedPath(claimsOf(agent), [...claimsOf(other), ...other.reads]) ?? sharedPath(agent.reads, claimsOf(other));
-  const rivals = atWork(run).filter((other) => !other.worktree && meets(other) !== undefined);
+  const rivals = await rivalsOf(run, agent);
   observeTree(run);
   const authors = new Set(
     readEntries(run.ledger)
       .filter(isVersion)
       .flatMap(({ by, owners = [] }) => by?.agent ?? owners),
   );
-  const busy = rivals.find((other) => other.turn.seen || authors.has(other.id) || !order.before(id, other.id));
-  if (busy) {
-    return refused(
-      `${code(id)} cannot be reopened while ${code(busy.id)} is at work on ${code(meets(busy) ?? '')}. Wait for it, or end its turn with ${code(`${run.plan.command} run done ${busy.id} --failed`)}.`,
-    );
-  }
+  const busy = [...rivals.keys()].find(
+    (other) => other.turn.seen || authors.has(other.id) || !order.before(agent, other),
+  );
+  if (busy) return declined(run, { kind: 'claim-in-use', agent: id, holder: busy.id, paths: rivals.get(busy) ?? [] });
   record(run, release);
-  const recalled = recall(run, [...rivals, ...idle]);
+  const recalled = recall(run, [...rivals.keys(), ...idle]);
   beginTurns(run, [agent], true);
-  return succeeded(`Reopened ${code(id)}; it has its claim again.`, ...recalled);
+  return succeeded(run, { kind: 'reopened', agent: id, ready: true }, ...recalled);
 }
 
 /** Hands an agent's claim back, for a correction, a replacement, or another try at its setup. */
 export async function reopen(id: string, { cwd = '.', progress = silent }: RunOptions = {}): Promise<RunResult> {
-  const { dir } = openRun(cwd);
-  const { ok, lines } = await withLock(dir, 'turns', () => {
-    const run = loadRun(dir);
+  const { dir, store } = openRun(cwd);
+  const result = await withLock(dir, 'turns', () => {
+    const run = store.load();
     return handBack(run, requireMember(run, id));
   });
-  const advanced = await advance(dir, progress);
-  return { ok: ok && !advanced.failed.length, lines: [...lines, ...describeAdvance(advanced)] };
+  const advanced = await advance(store, progress);
+  return followedBy({ ...result, ok: result.ok && !advanced.failed.size }, advanced);
 }

@@ -1,12 +1,12 @@
 import { ToolError } from '../../base/errors.ts';
 import { anyHolds } from '../../base/globs/glob.ts';
-import { code } from '../../base/quote.ts';
 import { type DiskFile, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
 import { readEntries } from '../../ledger/entries.ts';
-import { type RunOptions, type RunResult, refused, succeeded } from '../result.ts';
+import { claimsOf, type Member } from '../../plan/frozen.ts';
+import { declined, type RunOptions, type RunResult, succeeded } from '../outcomes/result.ts';
 import { baselineOf } from '../state/baseline.ts';
 import { observeTree } from '../state/recording.ts';
-import { claimsOf, type Member, openRun, type Run, requireMember, treeOf } from '../state/run.ts';
+import { openRun, type Run, requireMember, treeOf } from '../state/run.ts';
 import { repositoryPath } from './typed-paths.ts';
 
 function baseline(run: Run, agent: Member, path: string): DiskFile {
@@ -31,12 +31,12 @@ export function restoreBaseline(id: string, typed: string, { cwd = '.' }: RunOpt
   const agent = requireMember(run, id);
   const path = repositoryPath(run, typed, cwd);
   if (agent.turn.state !== 'ready' || !anyHolds(claimsOf(agent), path))
-    return refused(`${code(agent.id)} has no claim on ${code(path)} now, so it was left alone.`);
+    return declined(run, { kind: 'restore-unclaimed', agent: agent.id, path });
   const file = `${treeOf(run, agent)}/${path}`;
   const [then, now] = [baseline(run, agent, path), readDiskFile(file)];
-  if (now.unkept) return refused(`${code(path)} was left alone, since no copy of it could be kept: ${now.unkept}.`);
+  if (now.unkept) return declined(run, { kind: 'restore-unsafe', path, reason: now.unkept });
   observeTree(run);
   writeDiskFile(file, { ...then, mode: then.mode ?? now.mode });
   if (!agent.worktree) observeTree(run, { everywhere: false, paths: [path], by: { agent: agent.id, how: 'restore' } });
-  return succeeded(`${code(path)} is as it was when the turn of ${code(agent.id)} began.`);
+  return succeeded(run, { kind: 'restored', agent: agent.id, path });
 }

@@ -1,173 +1,119 @@
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { errorCode, ToolError } from '../../base/errors.ts';
+import { ToolError } from '../../base/errors.ts';
 import { hasErrors } from '../../base/finding.ts';
-import { dirOf } from '../../base/paths.ts';
-import { code } from '../../base/quote.ts';
-import { count } from '../../base/words.ts';
-import type { BriefTarget } from '../../briefs/setting.ts';
-import { beginLog, createLedger, keep } from '../../ledger/create.ts';
-import { enter } from '../../ledger/entries.ts';
-import { takeOrigin } from '../../ledger/origin.ts';
-import type { Footing, FrozenPlan } from '../../plan/frozen.ts';
-import { filesOf, type Plan } from '../../plan/plan.ts';
-import { requireCheckout, statOf } from '../../repo/checkout.ts';
+import { fold } from '../../base/paths.ts';
+import { type Manifest, planName } from '../../formats/manifest.ts';
+import { buildPlan } from '../../plan/build.ts';
+import { definitionNames } from '../../plan/definition-names.ts';
+import { dispatcherBriefOf, type FrozenManifest } from '../../plan/frozen.ts';
+import type { Plan } from '../../plan/plan.ts';
+import { companyIn } from '../../plan/thaw.ts';
+import { withPrefixedIds } from '../../plan/together.ts';
+import { RUN_DIR, requireCheckout, statOf } from '../../repo/checkout.ts';
+import { currentBranch } from '../../repo/git.ts';
 import { withLock } from '../../repo/lock.ts';
-import { identify, isAlive } from '../../repo/processes.ts';
 import type { Repo } from '../../repo/repo.ts';
-import type { Progress } from '../../repo/run-command.ts';
-import { PRIVATE_DIR, PRIVATE_FILE, writeAtomically } from '../../repo/write.ts';
-import { type LintResult, lint } from '../../rules/lint.ts';
-import { advance, describeAdvance } from '../advance.ts';
-import { allot } from '../allot.ts';
-import { definitionFiles, writeRunBriefs } from '../briefs.ts';
-import { footingOf, freeze } from '../freeze.ts';
-import { type RunResult, silent } from '../result.ts';
-import { pruneEnded } from '../state/archive.ts';
-import { waitsIn } from '../state/order.ts';
-import { observeTree } from '../state/recording.ts';
-import { atWork, loadRun, RUN_DIR, type Run, record, wayOut, withPlan } from '../state/run.ts';
-import { worktreeIsGone } from '../worktrees/branches.ts';
-import { collision, newTo } from './grant.ts';
+import { lint } from '../../rules/lint.ts';
+import type { LintResult } from '../../rules/settings.ts';
+import {
+  earlierVersion,
+  freeNumber,
+  frozenWith,
+  openNewRun,
+  replacePlans,
+  type StartOptions,
+  stillInRun,
+} from '../admit.ts';
+import { advance, followedBy } from '../advance.ts';
+import { type Outcome, type RunResult, resultOf, silent } from '../outcomes/result.ts';
+import { atWork, memberNamed, type Run } from '../state/run.ts';
+import { RunStore } from '../state/store.ts';
 
-export interface StartOptions {
-  target?: BriefTarget;
-  /** The command by which agents start lint-briefs. */
-  command?: string;
-  progress?: Progress;
+type Admission = LintResult & { outcomes: Outcome[]; ok: boolean };
+
+function describeAdmitted(
+  { manifest, agents, order }: Plan,
+  run: Run,
+): Omit<Extract<Outcome, { kind: 'started' }>, 'kind'> {
+  const frozen = earlierVersion(run.plan, manifest) as FrozenManifest;
+  return {
+    plan: frozen.name,
+    agents: agents.length,
+    waves: order.waves.length,
+    briefs: `${run.dir}/briefs`,
+    dispatcherBrief: dispatcherBriefOf(frozen),
+  };
 }
 
-const MANY_FILES = 5000;
+/** A plan's manifest with ids that no other plan of the run has; or else the ids that its author has to change. */
+function withFreeIds(run: Run, manifest: Manifest, earlier: FrozenManifest | undefined): Manifest | string[] {
+  const known = stillInRun(run.plan, [...run.agents, ...run.retired]);
+  const taken = new Set(known.flatMap(({ plan, id, name }) => (plan === earlier?.name ? [] : [fold(id), name])));
+  const inUse = ({ agents }: Manifest): string[] =>
+    [...definitionNames(agents.map(({ id }) => id.value))].flatMap(([id, name]) =>
+      taken.has(fold(id)) || taken.has(name) ? id : [],
+    );
+  // Another tool numbers the tasks of every plan alike.
+  const [prefix, clashing] = [`${earlier?.number ?? freeNumber(run.plan)}-`, inUse(manifest)];
+  const needsPrefix = (id: string): boolean => clashing.includes(id) || known.some((agent) => agent.id === prefix + id);
+  const apart = manifest.traits.ourKeys ? manifest : withPrefixedIds(manifest, prefix, needsPrefix);
+  return inUse(apart).length ? inUse(apart) : apart;
+}
 
-/** The files of the shared tree that someone may write. */
-const claimedFiles = ({ agents, dispatcher, afterwards }: Plan): string[] =>
-  [
-    ...[...agents, dispatcher].flatMap(({ isolation, writes }) => (isolation === 'shared' ? writes : [])),
-    ...afterwards,
-  ].flatMap(filesOf);
-
-async function frozenFrom(
-  plan: Plan,
+/** Takes a plan that is sound by itself into an open run, unless it collides with what is there. */
+async function takeIn(
+  run: Run,
+  alone: Plan,
+  linted: LintResult,
   repo: Repo,
-  { target, command = 'lint-briefs' }: StartOptions,
-  footing: Footing,
-  earlier?: FrozenPlan,
-): Promise<FrozenPlan> {
-  const known = earlier ? [...earlier.agents, ...earlier.retired] : [];
-  const chosen = target ?? earlier?.target ?? 'markdown';
-  const definitions = [
-    ...definitionFiles(
-      plan.agents.map(({ id }) => id),
-      chosen,
-    ),
-    ...(earlier?.paperwork ?? []),
-  ];
-  return freeze(plan, repo, {
-    footing,
-    command,
-    target: chosen,
-    allotted: await allot(plan, footing, known),
-    definitions,
-    earlier: known,
-  });
-}
+  options: StartOptions,
+): Promise<Admission> {
+  const { root, manifests, branch } = run.plan;
+  const [name, earlier] = [planName(alone.manifest), earlierVersion(run.plan, alone.manifest)];
+  const beside = manifests.flatMap((one) => (one === earlier ? [] : one.name));
+  const refuse = (found: LintResult, outcome: Outcome): Admission => ({ ...found, ok: false, outcomes: [outcome] });
+  if (repo.root !== root)
+    throw new ToolError(`a run is open in another checkout of this clone. Start this plan there, in ${root}.`);
+  if (!earlier && alone.agents.some(({ isolation }) => isolation === 'worktree') && currentBranch(root) !== branch)
+    return refuse(linted, { kind: 'other-branch', plan: name, branch });
+  const manifest = withFreeIds(run, alone.manifest, earlier);
+  if (Array.isArray(manifest)) return refuse(linted, { kind: 'id-in-use', plan: name, agents: manifest });
 
-/** Builds the run beside its place and renames it there, so that a kill leaves a whole run or none. */
-async function open(plan: Plan, repo: Repo, dir: string, options: StartOptions): Promise<void> {
-  const home = dirname(dir);
-  for (const name of statOf(home) ? readdirSync(home) : []) {
-    const pid = Number(/^draft-(\d+)$/.exec(name)?.[1]);
-    if (pid && (pid === process.pid || !isAlive({ ...identify(process.pid), pid, started: undefined })))
-      rmSync(`${home}/${name}`, { recursive: true, force: true });
-  }
-  const draft = `${home}/draft-${process.pid}`;
-  try {
-    const origin = takeOrigin(repo.root, repo.submodules);
-    const frozen = await frozenFrom(plan, repo, options, footingOf(plan, repo.root, origin.heads['']));
-    mkdirSync(home, { recursive: true });
-    pruneEnded(dirname(home));
-    mkdirSync(draft, { mode: PRIVATE_DIR });
-    for (const log of ['turns', 'locks']) beginLog(`${draft}/${log}.log`);
-    const paths = claimedFiles(plan);
-    if (paths.length > MANY_FILES) options.progress?.(`Recording ${count(paths.length, 'file')}`);
-    createLedger({ dir: draft, root: repo.root }, origin, paths, repo.files);
-    writeFileSync(`${draft}/plan.json`, JSON.stringify(frozen), { mode: PRIVATE_FILE });
-    writeRunBriefs(plan, repo, frozen, draft);
-    renameSync(draft, dir);
-  } catch (error) {
-    rmSync(draft, { recursive: true, force: true });
-    throw errorCode(error) === 'ENOTEMPTY'
-      ? new ToolError('another run has just been started in this repository.')
-      : error;
-  }
-}
-
-/** Why an edited plan cannot take the place of the one that is running, if it cannot. */
-function misfit(before: Run, after: Run): string | undefined {
-  const was = new Map([...before.agents, ...before.retired].map((agent) => [agent.id, agent]));
-  const moved = after.agents.find(
-    ({ id, isolation, turn }) => (turn.began || turn.worktree) && was.get(id)?.isolation !== isolation,
+  // A plan cannot switch off the rules that protect the others.
+  const plan = await buildPlan(
+    manifest,
+    repo,
+    beside.length ? run.plan.config : alone.config,
+    companyIn(run, repo, earlier?.name),
   );
-  if (moved) return `${code(moved.id)} has started, so its isolation cannot change. Give the new work another id.`;
-  const clashes = after.agents
-    .filter(({ turn }) => turn.state !== 'done')
-    .flatMap((agent) => {
-      const why = agent.turn.grants.length ? collision(after, agent, agent.turn.grants) : undefined;
-      return why ? `${code(agent.id)} was granted more, and now ${why}` : [];
-    });
-  return clashes[0];
+  const together = lint(plan, repo);
+  if (hasErrors(together.findings)) return refuse(together, { kind: 'plan-collides', plan: name, beside });
+
+  const after = run.store.withPlan(await frozenWith(run.plan, plan, repo, options));
+  const started = stillInRun(run.plan, [...run.agents, ...run.retired]).filter(
+    ({ turn }) => turn.began || turn.worktree,
+  );
+  const moved = started.find(({ id, isolation }) => (plan.byId.get(id)?.isolation ?? isolation) !== isolation);
+  if (moved) return refuse(together, { kind: 'isolation-changed', agent: moved.id });
+  replacePlans(run, after, plan, repo);
+  const admitted = describeAdmitted(plan, after);
+  const agents = atWork(run).flatMap(({ id, turn }) => (turn.seen && !memberNamed(after, id) ? id : []));
+  const outcome: Outcome = earlier ? { kind: 'replanned', ...admitted } : { kind: 'plan-joined', ...admitted, beside };
+  return { ...together, ok: true, outcomes: agents.length ? [outcome, { kind: 'retired', agents }] : [outcome] };
 }
 
-async function takeIn(plan: Plan, repo: Repo, dir: string, options: StartOptions): Promise<void> {
-  const before = loadRun(dir);
-  const { manifest, root } = before.plan;
-  const { file } = plan.manifest.at.source;
-  const same = file === manifest || (plan.manifest.sources.length > 1 && dirOf(file) === dirOf(manifest));
-  if (!same || repo.root !== root)
-    throw new ToolError(`a run of ${root}/${manifest} is open in this clone. ${wayOut(dir)}`);
-  const frozen = await frozenFrom(plan, repo, options, before.plan, before.plan);
-  const after = withPlan(dir, frozen);
-  const problem = misfit(before, after);
-  if (problem) throw new ToolError(`the run goes on with the plan that it had: ${problem}`);
-
-  observeTree(before);
-  keep(before.ledger, claimedFiles(plan));
-  writeRunBriefs(plan, repo, frozen, dir);
-  const writesOf = new Map(frozen.agents.map(({ id, writes }) => [id, writes]));
-  enter(
-    before.ledger,
-    atWork(before).map((agent) => ({
-      type: 'turn',
-      agent: agent.id,
-      gained: newTo(agent, writesOf.get(agent.id) ?? []),
-    })),
-  );
-  // A failed setup or a deleted worktree is tried again, and an agent that has been given a new predecessor waits for it.
-  const [waited, waits] = [waitsIn(before), waitsIn(after)];
-  const earlierWaits = new Map(before.agents.map((agent) => [agent.id, waited(agent).length]));
-  const sentBack = after.agents.filter(
-    (agent) =>
-      agent.turn.why ||
-      (agent.turn.state === 'ready' &&
-        (worktreeIsGone(agent) || waits(agent).length > (earlierWaits.get(agent.id) ?? 0))),
-  );
-  record(after, ...sentBack.map(({ id }) => ({ type: 'waiting' as const, agent: id })));
-  writeAtomically(`${dir}/plan.json`, JSON.stringify(frozen));
-}
-
-/** Opens a run of a plan that has no errors. With one open already, it takes the plan in and keeps the state. */
+/** Opens a run of a plan that has no errors. An open run takes the plan in: as an edit of one that it has, or beside them. */
 export async function startRun(plan: Plan, repo: Repo, options: StartOptions = {}): Promise<RunResult & LintResult> {
-  const linted = lint(plan, repo);
-  if (hasErrors(linted.findings)) return { ...linted, ok: false, lines: [] };
   const dir = `${requireCheckout(repo.root).commonDir}/${RUN_DIR}`;
-  const again = !!statOf(dir);
-  if (again) await withLock(dir, 'turns', () => takeIn(plan, repo, dir, options));
-  else await open(plan, repo, dir, options);
+  const linted = lint(plan, repo);
+  if (hasErrors(linted.findings))
+    return { ...linted, ...resultOf(false, [{ kind: 'plan-has-errors', runOpen: !!statOf(dir) }]) };
 
-  const advanced = await advance(dir, options.progress ?? silent, true);
-  const lines = [
-    `${again ? 'Took the edited plan into the run' : 'Started a run'}: ${count(plan.agents.length, 'agent')} in ${count(plan.order.waves.length, 'wave')}. The briefs are in ${dir}/briefs; read dispatcher.md first.`,
-    ...describeAdvance(advanced),
-  ];
-  return { ...linted, ok: !advanced.failed.length, lines };
+  const store = new RunStore(dir);
+  const opened = !statOf(dir) && (await openNewRun(plan, repo, dir, options));
+  const { ok, outcomes, ...found }: Admission = opened
+    ? { ...linted, ok: true, outcomes: [{ kind: 'started', ...describeAdmitted(plan, store.load()) }] }
+    : await withLock(store.load().dir, 'turns', () => takeIn(store.load(), plan, linted, repo, options));
+  if (!ok) return { ...found, ...resultOf(false, outcomes) };
+  const advanced = await advance(store, options.progress ?? silent, true);
+  return { ...found, ...followedBy(resultOf(!advanced.failed.size, outcomes), advanced) };
 }

@@ -1,17 +1,25 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { type Incident, readEntries } from '../../ledger/entries.ts';
-import type { AgentState } from '../../ownership/turns.ts';
+import type { AgentState } from '../../ownership/owner.ts';
 import { statOf } from '../../repo/checkout.ts';
 import { type Advance, advance } from '../advance.ts';
-import { type RunOptions, silent } from '../result.ts';
+import { type RunOptions, silent } from '../outcomes/result.ts';
+import { type Obstacle, wordObstacle } from '../outcomes/turns.ts';
+import { verbsOf } from '../outcomes/verb.ts';
 import { waitsIn } from '../state/order.ts';
-import { loadRun, openRun, type Run, treeOf } from '../state/run.ts';
+import { openRun, type Run, treeOf } from '../state/run.ts';
+
+/** `kind`, `rule` and `paths` are those of a refusal, and `what` is its wording. */
+type Noted = Omit<Incident, 'type' | 'at'> & { at: string };
 
 export interface RunStatus {
+  /** The first of `plans`. */
   manifest: string;
+  plans: string[];
   startedAt: string;
   agents: {
     id: string;
+    plan: string;
     state: AgentState;
     /** It is ready, and has shown signs of life. */
     working: boolean;
@@ -23,11 +31,12 @@ export interface RunStatus {
     waitsFor: string[];
     /** What else keeps it from starting. */
     problem?: string;
+    obstacle?: Obstacle;
     note?: string;
   }[];
   /** Calls that the guard refused, and commands that it let pass without being able to parse them. */
-  refused: { agent: string; what: string; at: string }[];
-  unjudged: { agent: string; what: string; at: string }[];
+  refused: Noted[];
+  unjudged: Noted[];
 }
 
 export interface StatusOptions extends RunOptions {
@@ -45,14 +54,21 @@ function describe({ run, blocked }: Omit<Advance, 'readied' | 'failed'>): RunSta
   const activity = readEntries(run.ledger);
   const awaited = waitsIn(run);
   const incidents = (type: Incident['type']): RunStatus['refused'] =>
-    activity.flatMap((entry) =>
-      entry.type === type ? { agent: entry.agent, what: entry.what, at: new Date(entry.at).toISOString() } : [],
-    );
+    activity.flatMap((entry) => {
+      if (entry.type !== type) return [];
+      const { type: _, at, ...noted } = entry;
+      return { ...noted, at: new Date(at).toISOString() };
+    });
+  const plans = run.plan.manifests.map(({ name }) => name);
+  const wordFor = (obstacle?: Obstacle): string | undefined =>
+    obstacle && wordObstacle(obstacle, verbsOf(run.plan.command));
   return {
-    manifest: run.plan.manifest,
+    manifest: plans[0] ?? '',
+    plans,
     startedAt: new Date(run.plan.startedAt).toISOString(),
     agents: run.agents.map((agent) => ({
       id: agent.id,
+      plan: agent.plan,
       state: agent.turn.state,
       working: agent.turn.state === 'ready' && agent.turn.seen,
       brief: `${run.dir}/briefs/${agent.id}.md`,
@@ -60,7 +76,8 @@ function describe({ run, blocked }: Omit<Advance, 'readied' | 'failed'>): RunSta
       env: agent.env,
       branch: agent.worktree?.branch,
       waitsFor: agent.turn.state === 'waiting' ? awaited(agent).map(({ id }) => id) : [],
-      problem: agent.turn.why ?? blocked.get(agent.id),
+      problem: agent.turn.why ?? wordFor(blocked.get(agent.id)),
+      obstacle: blocked.get(agent.id),
       note: agent.turn.handover?.note,
     })),
     refused: incidents('refused'),
@@ -71,11 +88,11 @@ function describe({ run, blocked }: Omit<Advance, 'readied' | 'failed'>): RunSta
 /** Who is working, who waits on whom, and what was refused. */
 export async function runStatus({ cwd = '.', progress = silent, wait = 0 }: StatusOptions = {}): Promise<RunStatus> {
   const first = openRun(cwd);
-  const { dir } = first;
+  const { dir, store } = first;
   // From inside a sandbox the run can be read and not changed.
   const look = (): Promise<Omit<Advance, 'readied' | 'failed'>> =>
-    advance(dir, progress).catch((error) =>
-      error?.code === 'EROFS' ? { run: loadRun(dir), blocked: new Map() } : Promise.reject(error),
+    advance(store, progress).catch((error) =>
+      error?.code === 'EROFS' ? { run: store.load(), blocked: new Map() } : Promise.reject(error),
     );
   const logSize = (): unknown => statOf(`${dir}/turns.log`)?.size;
   const deadline = Date.now() + wait * 1000;

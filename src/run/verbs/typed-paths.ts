@@ -2,6 +2,8 @@ import { lstatSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { ToolError } from '../../base/errors.ts';
 import { below, forwardSlashes, isWithin } from '../../base/paths.ts';
+import { list } from '../../base/words.ts';
+import type { FrozenManifest } from '../../plan/frozen.ts';
 import { realPath, statOf } from '../../repo/checkout.ts';
 import type { Run } from '../state/run.ts';
 
@@ -25,4 +27,20 @@ export function repositoryPath(run: Run, typed: string, cwd: string): string {
   const holder = trees.find((dir) => isWithin(dir, real));
   if (!holder) throw new ToolError(`${typed} is outside the repository.`);
   return below(holder, real) + (path.endsWith('/') && real !== holder ? '/' : '');
+}
+
+/** The plan of a run that a typed path names. */
+export function manifestNamed(run: Run, typed: string, cwd: string): FrozenManifest {
+  const { manifests } = run.plan;
+  const named = (wanted: string): FrozenManifest | undefined => manifests.find(({ name }) => name === wanted);
+  const found =
+    (statOf(resolve(cwd, typed)) && named(repositoryPath(run, typed, cwd).replace(/\/$/, ''))) || named(typed);
+  if (!found)
+    throw new ToolError(
+      `${typed} is no plan of this run, which has ${list(
+        manifests.map(({ name }) => name),
+        12,
+      )}.`,
+    );
+  return found;
 }

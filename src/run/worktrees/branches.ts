@@ -1,7 +1,9 @@
 import { once } from '../../base/collections.ts';
+import type { Member } from '../../plan/frozen.ts';
 import { statOf } from '../../repo/checkout.ts';
 import { changedBetween, changedFiles, commitOf, git, isAncestor, stashesSince, tryGit } from '../../repo/git.ts';
-import type { Member, Run } from '../state/run.ts';
+import type { Abandoned } from '../../rules/audit/evidence.ts';
+import type { Run } from '../state/run.ts';
 
 /** The last commit of an agent's work, on whatever branch it left its worktree. Undefined until that is made. */
 export function tipOf({ plan }: Run, { worktree, turn }: Member): string | undefined {
@@ -26,13 +28,6 @@ export function droppedFiles(run: Run, agent: Member): string[] {
   const { state, handover } = agent.turn;
   const handed = state === 'done' ? handover?.commit : undefined;
   return handed ? takenOff(run, agent, handed) : [];
-}
-
-/** Changes that were made in a worktree, and that neither its branch nor its files have any longer. */
-export interface Abandoned {
-  commit: string;
-  paths: string[];
-  stashed?: boolean;
 }
 
 /** The latest commit of an agent of whose changes some are now only in the reflog of its worktree. */

@@ -3,10 +3,11 @@ import { dirname } from 'node:path';
 import { ToolError } from '../../base/errors.ts';
 import { isWithin } from '../../base/paths.ts';
 import { code } from '../../base/quote.ts';
+import type { ShellFailure } from '../../base/shell-failure.ts';
 import { clip } from '../../base/words.ts';
 import { findCheckout, isWorktreeOf, realPath, requireCheckout, statOf } from '../../repo/checkout.ts';
 import { git, tryGit } from '../../repo/git.ts';
-import { type Progress, runShell, type ShellFailure } from '../../repo/run-command.ts';
+import { type Progress, runShell } from '../../repo/run-command.ts';
 
 export interface NewWorktree {
   dir: string;

@@ -1,13 +1,13 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describeError, ToolError } from '../../base/errors.ts';
-import { code } from '../../base/quote.ts';
-import { clip } from '../../base/words.ts';
+import type { ShellFailure } from '../../base/shell-failure.ts';
+import { type Member, manifestOf } from '../../plan/frozen.ts';
 import { requireCheckout, statOf } from '../../repo/checkout.ts';
-import { commitOf, git } from '../../repo/git.ts';
-import { sharedSettings } from '../../repo/git-config.ts';
-import { describeOutput, type Progress, type ShellFailure } from '../../repo/run-command.ts';
-import { type Member, type Run, record } from '../state/run.ts';
+import { commitOf, git, sharedSettings } from '../../repo/git.ts';
+import type { Progress } from '../../repo/run-command.ts';
+import type { Obstacle } from '../outcomes/turns.ts';
+import { type Run, record } from '../state/run.ts';
 import { isUnworked, tipOf, worktreeIsGone } from './branches.ts';
 import { addWorktree, copyFiles, discardWorktree, runSetup } from './create.ts';
 import { adopt, asOurs } from './unsaved.ts';
@@ -69,7 +69,7 @@ export function setUp(
   env: Record<string, string>,
   progress: Progress,
 ): ShellFailure | undefined {
-  const { root, setup } = run.plan;
+  const [{ root }, { setup }] = [run.plan, manifestOf(run.plan, agent)];
   const settings = (): string[] => (setup.length ? sharedSettings(root) : []);
   const before = settings();
   const log = `${run.dir}/output/setup-${agent.id}.log`;
@@ -87,7 +87,7 @@ export function prepareWorktree(
   commit: string,
   included: () => string[],
   progress: Progress,
-): string | undefined {
+): Obstacle | undefined {
   const dir = agent.worktree?.dir as string;
   const { worktree: earlier, began } = agent.turn;
   const gone = worktreeIsGone(agent);
@@ -102,9 +102,11 @@ export function prepareWorktree(
       git(dir, ['merge', ...FAST_FORWARD, commit]);
     } else if (began && !gone && !earlier?.unfit) return undefined;
   } catch (error) {
-    return `its worktree could not be made: ${describeError(error)}`;
+    return { kind: 'worktree-failed', error: describeError(error) };
   }
   if (agent.env.TMPDIR) mkdirSync(agent.env.TMPDIR, { recursive: true, mode: 0o700 });
-  const failure = run.plan.setup.length ? asOurs(dir, () => setUp(run, agent, dir, agent.env, progress)) : undefined;
-  return failure && `the setup command ${code(clip(failure.command))} ${failure.how}. ${describeOutput(failure)}`;
+  const failure = manifestOf(run.plan, agent).setup.length
+    ? asOurs(dir, () => setUp(run, agent, dir, agent.env, progress))
+    : undefined;
+  return failure && { kind: 'setup-failed', ...failure };
 }

@@ -2,20 +2,20 @@ import { renameSync, rmdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { describeError } from '../../base/errors.ts';
 import { worktreesDir } from '../../base/paths.ts';
-import { code } from '../../base/quote.ts';
-import { count, list } from '../../base/words.ts';
+import type { Member } from '../../plan/frozen.ts';
 import { isWorktreeOf, requireCheckout, statOf } from '../../repo/checkout.ts';
 import { git, tryGit } from '../../repo/git.ts';
-import type { Member, Run } from '../state/run.ts';
+import type { ReasonToKeep } from '../outcomes/worktrees.ts';
+import type { Run } from '../state/run.ts';
 import { abandonedCommit, droppedFiles } from './branches.ts';
 import { discardWorktree } from './create.ts';
 import { holdingsOf } from './unsaved.ts';
 
-export interface Outcome {
-  kind: 'worktree' | 'branch';
+export interface Clearance {
+  what: 'worktree' | 'branch';
   name: string;
   /** Why it was kept; undefined if it was removed. */
-  kept?: string;
+  kept?: ReasonToKeep;
 }
 
 interface Removable {
@@ -26,32 +26,28 @@ interface Removable {
 const IN_PROGRESS = ['rebase-merge', 'rebase-apply', 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'modules'];
 
 /** Why removing a worktree would lose something, if it would. */
-async function reasonToKeep(run: Run, { dir, agent }: Removable): Promise<string | undefined> {
+async function reasonToKeep(run: Run, { dir, agent }: Removable): Promise<ReasonToKeep | undefined> {
   const { root } = run.plan;
-  if (!isWorktreeOf(requireCheckout(root).commonDir, dir)) return 'it is not a worktree of this clone';
+  if (!isWorktreeOf(requireCheckout(root).commonDir, dir)) return { kind: 'not-ours' };
   if (agent && droppedFiles(run, agent).length)
-    return `only its reflog still holds ${agent.turn.handover?.commit?.slice(0, 12)}, which ${code(agent.id)} handed in`;
+    return { kind: 'handed-in-commit', agent: agent.id, commit: agent.turn.handover?.commit ?? '' };
   const abandoned = agent && agent.turn.state !== 'failed' && abandonedCommit(run, agent, dir);
-  if (abandoned) return `only its reflog still holds the changes of the commit ${abandoned.commit.slice(0, 12)}`;
+  if (abandoned) return { kind: 'abandoned-commit', commit: abandoned.commit };
   const { head, branch, changed, ignored } = await holdingsOf(dir, root);
-  if (changed.length) return `it has uncommitted changes to ${list(changed.map(code))}`;
-  if (ignored.length)
-    return `it has ignored or hidden files that \`setup\` did not leave that way: ${list(ignored.map(code))}`;
+  if (changed.length) return { kind: 'uncommitted-changes', paths: changed };
+  if (ignored.length) return { kind: 'hidden-files', paths: ignored };
   const pending = IN_PROGRESS.find((name) => statOf(`${requireCheckout(dir).gitDir}/${name}`));
-  if (pending)
-    return pending === 'modules'
-      ? 'it has submodules, whose commits would go with it'
-      : 'a merge or rebase is unfinished in it';
+  if (pending) return { kind: pending === 'modules' ? 'submodules' : 'unfinished-merge' };
   if (!branch && head && git(root, ['rev-list', '-1', head, '--not', '--branches', '--tags', '--remotes']))
-    return 'it has commits that are on no branch';
-  return agent?.turn.state === 'ready' && agent.turn.seen ? `${code(agent.id)} has not finished` : undefined;
+    return { kind: 'detached-commits' };
+  return agent?.turn.state === 'ready' && agent.turn.seen ? { kind: 'at-work', agent: agent.id } : undefined;
 }
 
 /** Moves a worktree aside in one step before deleting it, so that a kill leaves it whole or plainly rubbish. */
-async function clear(run: Run, candidate: Removable): Promise<Outcome> {
+async function clear(run: Run, candidate: Removable): Promise<Clearance> {
   const { root, id } = run.plan;
   const { dir } = candidate;
-  const what = { kind: 'worktree', name: dir } as const;
+  const what = { what: 'worktree', name: dir } as const;
   try {
     const kept = statOf(dir) && (await reasonToKeep(run, candidate));
     if (kept) {
@@ -64,12 +60,12 @@ async function clear(run: Run, candidate: Removable): Promise<Outcome> {
     await rm(rubbish, { recursive: true, force: true });
     return what;
   } catch (error) {
-    return { ...what, kept: describeError(error) };
+    return { ...what, kept: { kind: 'removal-failed', error: describeError(error) } };
   }
 }
 
 /** Deletes those of the run's branches whose commits some other ref reaches. */
-function clearBranches(root: string, branches: string[]): Outcome[] {
+function clearBranches(root: string, branches: string[]): Clearance[] {
   if (!branches.length) return [];
   const refs = git(root, [
     'for-each-ref',
@@ -88,10 +84,10 @@ function clearBranches(root: string, branches: string[]): Outcome[] {
       input: merged.map(({ tip, name }) => `delete refs/heads/${name} ${tip}\n`).join(''),
     });
   return free.map(({ tip, name }) => ({
-    kind: 'branch',
+    what: 'branch',
     name,
     kept: unreached.has(tip)
-      ? `it has ${count(Number(git(root, ['rev-list', '--count', tip, ...surviving])), 'commit')} that no other branch has`
+      ? { kind: 'unmerged-commits', commits: Number(git(root, ['rev-list', '--count', tip, ...surviving])) }
       : undefined,
   }));
 }
@@ -104,10 +100,10 @@ export function removeIfEmpty(dir: string | undefined): void {
   }
 }
 
-/** Removes the run's worktrees and branches that hold nothing unsaved. */
-export async function clearWorktrees(run: Run): Promise<Outcome[]> {
+/** Removes those of some agents' worktrees and branches that hold nothing unsaved. */
+export async function clearWorktrees(run: Run, agents: Member[]): Promise<Clearance[]> {
   const { root } = run.plan;
-  const members = [...run.agents, ...run.retired].filter(({ worktree, turn }) => worktree && turn.worktree);
+  const members = agents.filter(({ worktree, turn }) => worktree && turn.worktree);
   const pending: Removable[] = [];
   for (const agent of members) {
     const { worktree: tree, merge } = agent.turn;

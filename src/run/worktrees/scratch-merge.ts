@@ -1,13 +1,14 @@
 import { unique } from '../../base/collections.ts';
 import { anyReaches } from '../../base/globs/glob.ts';
-import { code, shellWord } from '../../base/quote.ts';
-import { clip, list } from '../../base/words.ts';
+import { clip } from '../../base/words.ts';
+import { claimsOf, type Member, manifestOf } from '../../plan/frozen.ts';
 import { requireCheckout, statOf } from '../../repo/checkout.ts';
 import { changedFiles, commitOf, git, records, tryGit } from '../../repo/git.ts';
 import { worktreeIncludes } from '../../repo/history.ts';
 import { liveView } from '../../repo/live-view.ts';
-import { describeOutput, type Progress, runShell } from '../../repo/run-command.ts';
-import { claimsOf, type Member, type Run, record } from '../state/run.ts';
+import { type Progress, runShell } from '../../repo/run-command.ts';
+import type { MergeTrouble } from '../outcomes/worktrees.ts';
+import { type Run, record } from '../state/run.ts';
 import { addWorktree, copyFiles, discardWorktree } from './create.ts';
 import { placeFinder } from './names.ts';
 import { LOCK_REASON, setUp } from './prepare.ts';
@@ -17,9 +18,6 @@ const conflictsIn = (dir: string): string[] => [
   ...new Set(records(git(dir, ['ls-files', '-z', '--unmerged'])).map((entry) => entry.slice(entry.indexOf('\t') + 1))),
 ];
 
-const conflictAdvice = (run: Run, dir: string, files: string[]): string =>
-  `conflicts in ${list(files.map(code), 6)}. Resolve that in ${dir}, ${code(`git -C ${shellWord(dir)} add`)} the files, and run ${code(`${run.plan.command} run integrate`)} again.`;
-
 function freshScratch(run: Run, agent: Member, from: string, dir: string): void {
   const { root } = run.plan;
   record(run, { type: 'merging', agent: agent.id, merge: { dir, from } });
@@ -28,15 +26,14 @@ function freshScratch(run: Run, agent: Member, from: string, dir: string): void 
 }
 
 /** Takes up a merge that was left to a person. Returns what they still have to do, if anything. */
-function resume(run: Run, agent: Member, dir: string, stoppedAt: number): string | undefined {
+function resume(run: Run, agent: Member, dir: string, stoppedAt: number): MergeTrouble | undefined {
   const touched = uncommittedIn(dir);
   const merging = statOf(`${requireCheckout(dir).gitDir}/MERGE_HEAD`);
   const conflicts = merging ? conflictsIn(dir) : [];
-  if (conflicts.length) return touched.length ? `still ${conflictAdvice(run, dir, conflicts)}` : undefined;
+  if (conflicts.length) return touched.length ? { kind: 'conflict', dir, paths: conflicts, still: true } : undefined;
   if (merging) git(dir, ['commit', '--quiet', '--no-edit', '--no-verify', '--cleanup=strip']);
   const left = merging ? uncommittedIn(dir) : touched;
-  if (left.length)
-    return `has uncommitted changes to ${list(left.map(code))} in ${dir}. Commit or undo them there, and run this again.`;
+  if (left.length) return { kind: 'uncommitted-resolution', dir, paths: left };
   record(run, { type: 'merging', agent: agent.id, merge: { dir, from: commitOf(dir, 'HEAD') as string, stoppedAt } });
   return undefined;
 }
@@ -50,7 +47,7 @@ export function enterScratch(
   agent: Member,
   head: string,
   spare?: string,
-): { dir: string } | { stopped: string } {
+): { dir: string } | { stopped: MergeTrouble } {
   const { root } = run.plan;
   const earlier = agent.turn.merge;
   if (earlier?.stoppedAt && statOf(`${earlier.dir}/.git`)) {
@@ -94,12 +91,9 @@ function markersLeft(dir: string, sides: string[]): string[] {
 }
 
 /** The gates see commits only, so they may be red for want of what the shared tree's agents have not committed. */
-function unseenWork({ plan, agents }: Run): string {
+function unseenWork({ plan, agents }: Run): string[] {
   const claims = agents.filter(({ worktree }) => !worktree).flatMap(claimsOf);
-  const paths = changedFiles(plan.root).filter((path) => anyReaches(claims, path));
-  return paths.length
-    ? ` It ran without the uncommitted changes to ${list(paths.map(code))}; commit those if it needs them.`
-    : '';
+  return changedFiles(plan.root).filter((path) => anyReaches(claims, path));
 }
 
 /** Merges commits in the scratch worktree and runs the gates there. Returns what went wrong, if anything. */
@@ -109,7 +103,7 @@ export function mergeAndGate(
   dir: string,
   commits: string[],
   progress: Progress,
-): string | undefined {
+): MergeTrouble | undefined {
   for (const commit of commits) {
     const message =
       commit === commits.at(-1)
@@ -129,13 +123,12 @@ export function mergeAndGate(
     const conflicts = status ? conflictsIn(dir) : [];
     if (status)
       return conflicts.length
-        ? conflictAdvice(run, dir, conflicts)
-        : `could not be merged: ${(stderr || stdout).trim()}`;
+        ? { kind: 'conflict', dir, paths: conflicts }
+        : { kind: 'merge-failed', output: (stderr || stdout).trim() };
   }
   const marked = markersLeft(dir, [commits[0] as string, agent.turn.handover?.commit ?? (commits[1] as string)]);
-  if (marked.length)
-    return `still has conflict markers in ${list(marked.map(code), 6)}. Commit a resolution in ${dir}, and integrate again.`;
-  const { gates, command } = run.plan;
+  if (marked.length) return { kind: 'conflict-markers', dir, paths: marked };
+  const { gates } = manifestOf(run.plan, agent);
   const log = `${run.dir}/output/integrate-${agent.id}.log`;
   const env = { COMPOSE_PROJECT_NAME: `lint-briefs-${run.plan.id}`, ...agent.env };
   // The branch may have changed the dependencies, so setup runs again each time.
@@ -145,10 +138,7 @@ export function mergeAndGate(
     progress(`${agent.id}: gate ${n + 1}/${gates.length}: ${clip(gate.command)}`);
     failure = runShell(gate.command, dir, log, env);
   }
-  return (
-    failure &&
-    `merges, but then ${code(clip(failure.command))} ${failure.how}.${unseenWork(run)} Commit a fix in ${dir}, or hand it back with ${code(`${command} run reopen ${agent.id}`)}; then integrate again. ${describeOutput(failure)}`
-  );
+  return failure && { kind: 'command-failed', ...failure, dir, unseen: unseenWork(run) };
 }
 
 /** From here on the scratch worktree may hold a person's work. */

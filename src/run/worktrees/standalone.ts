@@ -1,9 +1,10 @@
 import { ToolError } from '../../base/errors.ts';
 import { worktreesDir } from '../../base/paths.ts';
+import type { ShellFailure } from '../../base/shell-failure.ts';
 import { findCheckout } from '../../repo/checkout.ts';
 import { commitOf } from '../../repo/git.ts';
 import { worktreeIncludes } from '../../repo/history.ts';
-import type { Progress, ShellFailure } from '../../repo/run-command.ts';
+import type { Progress } from '../../repo/run-command.ts';
 import { addWorktree, copyFiles, runSetup } from './create.ts';
 import { placeFinder } from './names.ts';
 

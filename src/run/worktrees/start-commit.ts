@@ -1,9 +1,9 @@
 import { ToolError } from '../../base/errors.ts';
 import { anyReaches } from '../../base/globs/glob.ts';
-import { code } from '../../base/quote.ts';
-import { list } from '../../base/words.ts';
+import { claimsOf, type Member, manifestOf } from '../../plan/frozen.ts';
 import { changedBetween, changedFiles, commitOf, git, isAncestor, records, tryGit } from '../../repo/git.ts';
-import { claimsOf, type Member, type Run } from '../state/run.ts';
+import type { Obstacle } from '../outcomes/turns.ts';
+import type { Run } from '../state/run.ts';
 import { tipOf } from './branches.ts';
 
 /** Merges commits without a working tree. Returns the result, or the files that conflict. */
@@ -33,15 +33,19 @@ function mergeCommits(root: string, [first = '', ...others]: string[], message: 
 }
 
 /** The base with the work of an agent's predecessors merged in, or the reason why there is no such commit yet. */
-export function startCommit(run: Run, agent: Member, predecessors: Member[]): { commit: string } | { blocked: string } {
+export function startCommit(
+  run: Run,
+  agent: Member,
+  predecessors: Member[],
+): { commit: string } | { blocked: Obstacle } {
   const { root } = run.plan;
-  const base = (agent.turn.worktree?.made ? agent.turn.worktree.start : run.plan.base) as string;
+  const base = (agent.turn.worktree?.made ? agent.turn.worktree.start : manifestOf(run.plan, agent).base) as string;
   const inSharedTree = predecessors.filter((other) => !other.worktree && claimsOf(other).length);
   const claims = inSharedTree.flatMap(claimsOf);
   const uncommitted = claims.length ? changedFiles(root).filter((path) => anyReaches(claims, path)) : [];
   if (uncommitted.length) {
     return {
-      blocked: `its worktree would lack the uncommitted changes to ${list(uncommitted.map(code))}. Commit them.`,
+      blocked: { kind: 'uncommitted-work', paths: uncommitted },
     };
   }
   if (!predecessors.length) return { commit: base };
@@ -52,7 +56,7 @@ export function startCommit(run: Run, agent: Member, predecessors: Member[]): { 
     const gone = handed.filter((path) => !committed.has(path));
     if (gone.length)
       return {
-        blocked: `the changes of ${code(id)} to ${list(gone.map(code))} are neither in the tree nor in a commit. Bring them back and commit them, or go on without them after ${code(`${run.plan.command} run done ${id}`)}.`,
+        blocked: { kind: 'missing-work', agent: id, paths: gone },
       };
   }
   const tips = predecessors.flatMap((other) => tipOf(run, other) ?? []);
@@ -62,6 +66,6 @@ export function startCommit(run: Run, agent: Member, predecessors: Member[]): { 
   const resolved = typeof merged === 'string' ? merged : mergeCommits(root, [head, base, ...tips], message);
   if (typeof resolved === 'string') return { commit: resolved };
   return {
-    blocked: `the work that it comes after conflicts in ${list(resolved.map(code))}. Resolve that with ${code(`${run.plan.command} run integrate`)}.`,
+    blocked: { kind: 'conflicting-work', paths: resolved },
   };
 }

@@ -1,0 +1,18 @@
+import { ToolError } from '../../base/errors.ts';
+import { formatStatus } from '../../report/status-text.ts';
+import { runStatus } from '../../run/verbs/status.ts';
+import { choice, parseArguments } from '../arguments.ts';
+import { note, print, printJson, terminalStyle } from '../output.ts';
+
+const WAIT_SECONDS = 600;
+
+export async function run(args: string[]): Promise<number> {
+  const { values } = parseArguments('run status', args);
+  const format = choice('--format', values.format, ['text', 'json']);
+  const seconds = Number(values.timeout?.replace(/s$/, '') ?? WAIT_SECONDS);
+  if (!(seconds >= 0)) throw new ToolError(`--timeout takes a number of seconds, not "${values.timeout}".`);
+  const status = await runStatus({ progress: note, wait: values.wait ? seconds : 0 });
+  if (format === 'json') printJson(status);
+  else print(formatStatus(status, Date.now(), terminalStyle()));
+  return 0;
+}

@@ -1,0 +1,88 @@
+import type { ToolEvent } from './event.ts';
+export type Payload = Record<string, unknown>;
+
+/** A `harmless` tool writes no file. A tool of no kind may write anything. */
+export type ToolKind = 'read' | 'edit' | 'write' | 'patch' | 'shell' | 'spawn' | 'harmless';
+
+/** What a payload says of its call, and then what the call's input says. */
+export type Field =
+  | ('event' | 'cwd' | 'session' | 'callId' | 'subagent' | 'agentType' | 'tool' | 'input')
+  | ('path' | 'content' | 'edits' | 'old' | 'new' | 'all' | 'offset' | 'limit')
+  | ('command' | 'directory' | 'background' | 'spawnedType' | 'isolation');
+
+/** A harness's names for things. Harnesses borrow from one another, so every payload is read with the names of all. */
+export interface Vocabulary {
+  /** Events and tools are in lower case. */
+  events?: Record<string, ToolEvent['phase']>;
+  tools?: Partial<Record<ToolKind, string[]>>;
+  fields?: Partial<Record<Field, string[]>>;
+  /** The tool that a call stands for, where one tool does several jobs. */
+  toolFor?(tool: string, input: Payload): string | undefined;
+  /** Shell tools that return while their command runs on, and those whose paths have backslashes. */
+  backgroundShells?: string[];
+  windowsShells?: string[];
+}
+
+/** One form of a harness's hook calls. */
+export interface Dialect {
+  recognises(payload: Payload): boolean;
+  knows: ToolEvent['knows'];
+  /** For a payload that does not name its event. */
+  phaseOf?(payload: Payload): ToolEvent['phase'] | undefined;
+  /** The reply that refuses a call. To pass, a hook says nothing: an `allow` would skip the user's prompt. */
+  refuse(reason: string): object;
+}
+
+/** An agent, as much as a subagent definition says of it. */
+export interface Subagent {
+  name: string;
+  description: string;
+  brief: string;
+  readOnly: boolean;
+  /** It has a file to write, as a read-only agent's report is. */
+  writes: boolean;
+  /** It needs a worktree, and no run will make one. */
+  needsWorktree: boolean;
+}
+
+/** How a harness wants its subagents defined. */
+export interface Definitions {
+  dir: string;
+  extension: string;
+  /** It makes a worktree for a subagent whose definition asks for one. */
+  makesWorktrees?: boolean;
+  write(agent: Subagent): string;
+}
+
+/** How `install` adds the guard to the first of a harness's settings files. */
+export interface Hooks {
+  /** The tools to guard at each event. */
+  events: Record<string, string>;
+  /** The event of a session's end. */
+  end: string;
+  /** The setting that switches every hook off. */
+  offSwitch?: string;
+  /** A folder that the harness watches only if it is there when it starts. */
+  watched?: string;
+  /** What the user still has to do. */
+  next: string;
+  /** The payload with which a subagent of some type asks to run a command. */
+  sample(cwd: string, agentType: string, command: string): Payload;
+}
+
+/** All that the rest of the code knows of a program that runs agents. */
+export interface Harness {
+  /** As `install` and `--target` take it. */
+  name: string;
+  vocabulary: Vocabulary;
+  /** None for a harness whose calls look like another's. */
+  dialects: Dialect[];
+  /** The files in a repository that can switch its hooks off. */
+  settings: string[];
+  /** The variable by which it tells a hook where it was started. */
+  projectVariable?: string;
+  hooks?: Hooks;
+  definitions?: Definitions;
+  /** Where it looks for our skill. */
+  skill?: string;
+}

@@ -1,0 +1,18 @@
+import { javascript } from './javascript/language.ts';
+import type { Language } from './language.ts';
+import { UNPARSED_LANGUAGES } from './unparsed.ts';
+export const LANGUAGES: readonly Language[] = [javascript, ...UNPARSED_LANGUAGES];
+
+const byExtension = new Map(
+  LANGUAGES.flatMap((language) => language.extensions.map((end) => [end, language] as const)),
+);
+
+export const languageOf = (path: string): Language | undefined =>
+  byExtension.get(path.slice(path.lastIndexOf('.') + 1));
+
+/** Whether a file mostly passes on what others export. */
+export function isBarrel(path: string, text: string): boolean {
+  const { forwarding, declaring } = languageOf(path)?.barrelLines ?? {};
+  const lines = (pattern: RegExp | undefined): number => (pattern && text.match(pattern)?.length) || 0;
+  return lines(forwarding) > 0 && lines(forwarding) >= lines(declaring);
+}

@@ -1,0 +1,48 @@
+import { code } from '../../base/quote.ts';
+import { clip } from '../../base/words.ts';
+import { enter, type Incident } from '../../ledger/entries.ts';
+import { commandTable, programName } from '../../shell/table.ts';
+import type { Run } from '../state/run.ts';
+import { authorOf, type Caller } from './caller.ts';
+import { type Refusal, wordRefusal } from './refusal.ts';
+
+/** Only a command's program is kept, with its subcommand if the table knows that. The rest may hold credentials. */
+function withoutArguments(command: string): string {
+  const words = command.replace(/^(?:\w+=\S*\s+)+/, '').split(/\s+/);
+  const program = /^[\w./-]*$/.test(words[0] ?? '') ? programName(words[0] ?? '') : '';
+  const known = commandTable([])(program).some((row) =>
+    row.run
+      .split(' ')[1]
+      ?.split('|')
+      .includes(words[1] ?? ''),
+  );
+  const kept = words.slice(0, known ? 2 : 1);
+  return command && `${[program, ...kept.slice(1)].join(' ')}${words.length > kept.length || !program ? ' …' : ''}`;
+}
+
+function note({ ledger }: Run, caller: Caller, incident: Omit<Incident, 'agent' | 'at'>): void {
+  try {
+    enter(ledger, [
+      { ...incident, agent: authorOf(caller) ?? `(${caller.role})`, what: clip(incident.what, 400), at: Date.now() },
+    ]);
+  } catch {
+    // The verdict stands even if it cannot be noted.
+  }
+}
+
+const MOST_PATHS = 20;
+
+export function noteRefusal(run: Run, caller: Caller, refusal: Refusal): void {
+  const [what] = wordRefusal(
+    'command' in refusal ? { ...refusal, command: withoutArguments(refusal.command) } : refusal,
+    run.plan.command,
+  );
+  const [rule, paths] = [
+    'rule' in refusal ? refusal.rule : undefined,
+    'paths' in refusal ? refusal.paths.slice(0, MOST_PATHS) : undefined,
+  ];
+  note(run, caller, { type: 'refused', kind: refusal.kind, rule, paths, what });
+}
+
+export const noteUnparsed = (run: Run, caller: Caller, command: string): void =>
+  note(run, caller, { type: 'unjudged', what: `${code(withoutArguments(command))} could not be parsed.` });

@@ -1,0 +1,126 @@
+import { groupBy, unique } from '../../base/collections.ts';
+import { anyHolds } from '../../base/globs/glob.ts';
+import { isAbsolute, worktreesDir } from '../../base/paths.ts';
+import { DISPATCHER } from '../../formats/manifest.ts';
+import type { ToolEvent } from '../../harnesses/event.ts';
+import { HARNESSES } from '../../harnesses/registry.ts';
+import { judge } from '../../ownership/judge.ts';
+import type { Owner } from '../../ownership/owner.ts';
+import type { Ownership } from '../../ownership/ownership.ts';
+import { agentScope, anyonesScope, dispatcherScope, idleScope, type Scope } from '../../ownership/scope.ts';
+import type { Violation } from '../../ownership/violation.ts';
+import { ownershipOf } from '../../plan/frozen.ts';
+import { checkoutsOf, requireCheckout } from '../../repo/checkout.ts';
+import type { RepoView } from '../../repo/repo.ts';
+import { commandHead, type Effect, effectsOf } from '../../shell/effects.ts';
+import { filesReached } from '../../shell/targets.ts';
+import { waitsIn } from '../state/order.ts';
+import { memberNamed, type Run, treeOf } from '../state/run.ts';
+import type { Caller } from './caller.ts';
+import { changesAnything, FILE_TOOL } from './effects.ts';
+import { erasingRestore } from './overwrites.ts';
+import { intentOf, type ToolCall } from './recording.ts';
+import type { NextStep, Refusal } from './refusal.ts';
+
+/** Harnesses reload these while they run, hooks and environment included. */
+const isHarnessSetting = (path: string): boolean =>
+  HARNESSES.some(({ settings }) => settings.some((file) => path.endsWith(`/${file}`)));
+
+/** What the judge needs to know of a caller, as the run stands now. */
+function scopeOf({ plan }: Run, ownership: Ownership, { role, agent }: Caller, view: RepoView): Scope {
+  const others = ownership.atWork().filter(({ id }) => id !== agent?.id);
+  // Git keeps no record of a main checkout whose git directory lies elsewhere, as a submodule's does.
+  const otherCheckouts =
+    role === 'dispatcher' || role === 'unknown'
+      ? others.flatMap(({ dir }) => dir ?? [])
+      : [worktreesDir(plan.root), plan.root, ...checkoutsOf(requireCheckout(plan.root))].filter(
+          (root) => root !== view.root,
+        );
+  const site = { view, otherCheckouts, stashingHook: () => plan.stashingHook };
+  if (role === 'dispatcher') return dispatcherScope(ownership, site);
+  if (role === 'unknown') return anyonesScope(ownership, site);
+  const company = [...others, ownership.dispatcher];
+  if (agent?.turn.state !== 'ready') return idleScope(company, site);
+  return {
+    ...agentScope(ownership, ownership.owner(agent.id), company, site),
+    allows: (violation) =>
+      agent.allow.some(
+        ({ rule, commands }) =>
+          rule === violation.rule && (!commands.length || commands.includes(commandHead(violation.command))),
+      ),
+  };
+}
+
+function nextStep(
+  run: Run,
+  ownership: Ownership,
+  { role, agent }: Caller,
+  { kind, rule, paths }: Violation,
+): NextStep | undefined {
+  const idsOf = (owners: Owner[]): string[] => owners.flatMap(({ id }) => (id === agent?.id ? [] : id));
+  const holders = rule === 'command-outside-claim' ? idsOf(ownership.holdersOf(paths)) : [];
+  if (role === 'stranger') return { kind: 'join' };
+  if (role === 'dispatcher')
+    return holders.length
+      ? { kind: 'wait-for-holders', agents: holders }
+      : { kind: 'wait-for-agents', agents: idsOf(ownership.atWork()) };
+  if (!agent) return undefined;
+  if (agent.turn.state === 'waiting')
+    return { kind: 'wait-for-turn', agent: agent.id, waitsFor: waitsIn(run)(agent).map(({ id }) => id) };
+  if (agent.turn.state !== 'ready') return { kind: 'turn-over', agent: agent.id };
+  if (agent.worktree && kind === 'other-checkout') return { kind: 'stay-in-worktree', dir: agent.worktree.dir };
+  const [path] = paths;
+  if (kind !== 'outside-claim' || !path) return undefined;
+  if (holders.length) return { kind: 'leave-to-holders', agents: holders };
+  if (ownership.isDispatchers(path)) return { kind: 'leave-to-dispatcher' };
+  return agent.op === 'read-only' ? { kind: 'only-report' } : { kind: 'ask-for-grant', agent: agent.id, path };
+}
+
+function liftsTheGuard({ role, agent }: Caller, effects: Effect[], view: RepoView): Refusal | undefined {
+  if (role !== 'agent' && role !== 'stranger') return undefined;
+  const path = effectsOf(effects, 'write')
+    .flatMap(({ target }) => (target && isHarnessSetting(target.path) ? view.real(target.path) : []))
+    .find((real) => isAbsolute(real) || !anyHolds(agent?.writes ?? [], real));
+  return path ? { kind: 'hook-settings', paths: [path] } : undefined;
+}
+
+function secondWorktree(run: Run, { action }: ToolEvent): Refusal | undefined {
+  const agent = action.kind === 'spawn' && action.ownWorktree ? memberNamed(run, action.type) : undefined;
+  return agent && { kind: 'second-worktree', agent: agent.id, dir: treeOf(run, agent) };
+}
+
+/** One command over several agents' files is wrong whoever runs it. */
+function acrossClaims(ownership: Ownership, effects: Effect[], view: RepoView): Refusal | undefined {
+  const writes = effectsOf(effects, 'write').filter(({ command }) => command !== FILE_TOOL);
+  for (const [command, group] of groupBy(writes, (effect) => effect.command)) {
+    const sets = group.flatMap((effect) => intentOf(effect, view)).flatMap(({ files }) => files);
+    const holders = filesReached({ sets }, view).map((path) => ownership.writersOf(path));
+    const agents = unique(holders.flatMap((ids) => (ids.length === 1 && ids[0] !== DISPATCHER ? ids : [])));
+    if (agents.length > 1) return { kind: 'across-claims', command, agents };
+  }
+  return undefined;
+}
+
+/** Why a run's plans forbid a call, if they do. `view` is of the caller's tree. */
+export function breachOfPlan({ run, caller, event, effects }: ToolCall, view: RepoView): Refusal | undefined {
+  if (!effects.some(changesAnything)) return secondWorktree(run, event);
+  const { role, agent } = caller;
+  const ownership = ownershipOf(run);
+  if ((role === 'dispatcher' || role === 'unknown') && !ownership.atWork().length) return undefined;
+  const scope = scopeOf(run, ownership, caller, view);
+  const violation = judge(effects, {
+    ...scope,
+    allows: (one) => run.plan.config.rules[one.rule] === 'off' || !!scope.allows?.(one),
+  });
+  if (violation)
+    return {
+      ...violation,
+      agent: agent?.turn.state === 'ready' ? agent.id : undefined,
+      next: nextStep(run, ownership, caller, violation),
+    };
+  if (role === 'unknown') return acrossClaims(ownership, effects, view);
+  return (
+    (agent && !agent.worktree ? erasingRestore(run, agent, effects, view) : undefined) ??
+    liftsTheGuard(caller, effects, view)
+  );
+}

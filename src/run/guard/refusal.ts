@@ -1,0 +1,127 @@
+// Why the guard refuses a call, and what the caller can do next.
+
+import { type KindsOf, wordWith } from '../../base/kinds.ts';
+import { code, shellWord } from '../../base/quote.ts';
+import { clip, codeList, duration } from '../../base/words.ts';
+import { describeAdvice, describeHarm, type Violation } from '../../ownership/violation.ts';
+import { type Of, type Verb, verbsOf } from '../outcomes/verb.ts';
+import { wayOut } from '../state/store.ts';
+import { FILE_TOOL } from './effects.ts';
+
+/** What follows a harmful command, where the run knows better than the command's own advice. */
+const NEXT_STEPS = {
+  join: (_: object, verb: Verb) =>
+    `A run is open, and you have not said which agent you are. Run ${verb('join <id>')} with the id in your brief, then try again. If you have no brief, change nothing, and report to the dispatcher.`,
+  'turn-over': (o: Of, verb: Verb) =>
+    `The turn of ${code(o.agent)} is over, and its claim with it. Report what is left to the dispatcher, who can run ${verb(`reopen ${o.agent}`)}.`,
+  'wait-for-turn': (o: Of<{ waitsFor: string[] }>, verb: Verb) =>
+    `It is not yet the turn of ${code(o.agent)}${o.waitsFor.length ? `, who waits for ${codeList(o.waitsFor, 6)}` : ''}. Change nothing until ${verb('status --wait')} shows it ready.`,
+  'wait-for-agents': (_: { agents: string[] }, verb: Verb) =>
+    `Wait with ${verb('status --wait')} until they have finished.`,
+  'wait-for-holders': (o: { agents: string[] }, verb: Verb) =>
+    `Wait with ${verb('status --wait')}, or give the change to that agent. If it has stopped, run ${verb(`done ${o.agents[0]} --failed`)}.`,
+  'stay-in-worktree': (o: { dir: string }) =>
+    `Work only in ${code(o.dir)}: give tools paths below it, and begin commands with ${code(`cd ${shellWord(o.dir)} &&`)}.`,
+  'leave-to-holders': (o: { agents: string[] }) =>
+    `${codeList(o.agents, 6)} ${o.agents.length > 1 ? 'are' : 'is'} at work there: leave it, and report what is needed to the dispatcher.`,
+  'leave-to-dispatcher': (_: object) => 'It is the dispatcher’s: leave it, and report what you need there.',
+  'only-report': (_: object) => 'You are read-only: report it instead, or try it on a copy outside the repository.',
+  'ask-for-grant': (o: Of<{ path: string }>, verb: Verb) =>
+    `If the task needs it, ask with ${verb(`grant ${o.agent} ${shellWord(o.path)}`)}. Scratch files go outside the repository.`,
+};
+export type NextStep = KindsOf<typeof NEXT_STEPS>;
+
+/** What is wrong, and what to do. */
+type Words = [what: string, next: string];
+type OfFile<Fields = unknown> = { paths: [string] } & Fields;
+
+const OTHER_REFUSALS = {
+  'not-joined': (_: object, verb: Verb): Words => [
+    'That is not for a caller who has not joined.',
+    NEXT_STEPS.join({}, verb),
+  ],
+  'hook-settings': (o: OfFile): Words => [
+    `${codeList(o.paths)} configures the hooks that guard this run.`,
+    'Leave it, and report what is needed to the dispatcher.',
+  ],
+  'second-worktree': (o: Of<{ dir: string }>): Words => [
+    `${code(o.agent)} works in ${code(o.dir)}, and its brief takes it there.`,
+    'Start it again without `isolation`.',
+  ],
+  'across-claims': (o: { command: string; agents: string[] }): Words => [
+    `${code(clip(o.command))} changes the files of ${codeList(o.agents)}, who are at work at the same time.`,
+    'Run it on your own files alone.',
+  ],
+  'stale-write'({ paths: [path], read, by }: OfFile<{ read: boolean; by?: string }>): Words {
+    const what = read
+      ? 'has changed since you last read it'
+      : `was changed ${by ? `by ${code(by)} ` : ''}in this run, and you have not read it`;
+    return [
+      `${code(path)} ${what}, so writing it whole would erase that change.`,
+      `Read it again (${code(`cat ${shellWord(path)}`)}), then edit it.`,
+    ];
+  },
+  'erasing-restore': ({ paths: [path], agent, hasCopy }: Of<OfFile<{ hasCopy: boolean }>>, verb: Verb): Words => [
+    `${code(path)} holds uncommitted work from before your turn, which restoring it from git would erase.`,
+    hasCopy
+      ? `To undo only your own edits: ${verb(`show ${agent} ${shellWord(path)} --restore`)}.`
+      : 'No copy of that could be kept, so undo your own edits one by one.',
+  ],
+  'other-identity': (o: Of): Words => [
+    `You are ${code(o.agent)}, and cannot become another agent.`,
+    'Report what is needed to the dispatcher.',
+  ],
+  'id-taken': (o: Of, verb: Verb): Words => [
+    `Someone else has joined as ${code(o.agent)}.`,
+    `If you replace them, the dispatcher must first run ${verb(`reopen ${o.agent}`)}.`,
+  ],
+  'unknown-agent': (o: { agents: string[] }): Words => [
+    'That names no agent of this run.',
+    `Spell out one of these ids: ${codeList(o.agents, 12, 'or')}.`,
+  ],
+  'dispatchers-verb': ({ agent, byDirectory }: Of<{ byDirectory: boolean }>): Words => [
+    'That is the dispatcher’s to run.',
+    `As ${code(agent)} you may use \`run status\`, \`run show\`, ${code(`run grant ${agent}`)} and ${code(`run done ${agent}`)}; report anything else.${byDirectory ? ' If you are the dispatcher, leave this worktree first.' : ''}`,
+  ],
+  'guard-failed': (o: { error: string; unreadable: boolean; startedAt: number }): Words => [
+    `Writes are refused, because ${o.unreadable ? 'the run cannot be read' : 'the guard failed'}: ${o.error}.`,
+    wayOut(o.startedAt),
+  ],
+  'other-session': (o: { root: string; lastSeen: number; worktree: string; prepare: string }): Words => [
+    `Another session is at work in ${o.root} (last seen ${duration(Date.now() - o.lastSeen)} ago), and two writers in one tree erase each other’s edits.`,
+    `Run ${code(o.prepare)}, and make your changes in the worktree that it prepares, ${o.worktree}. Reading here is fine.`,
+  ],
+};
+
+/** `agent` is the caller, if the write is outside a claim that it holds now. */
+export type HarmRefusal = Violation & { agent?: string; next?: NextStep };
+export type Refusal = HarmRefusal | KindsOf<typeof OTHER_REFUSALS>;
+
+/** The steps that the command's own advice may stand before. The others leave the caller nothing to run. */
+const AFTER_ADVICE: NextStep['kind'][] = ['leave-to-holders', 'leave-to-dispatcher', 'only-report', 'ask-for-grant'];
+
+/** What makes the call harmful just now, where the command alone does not show it. */
+function circumstance(next: NextStep): string {
+  if (next.kind === 'wait-for-agents') return `, and ${codeList(next.agents, 6)} may be at work`;
+  if (next.kind === 'wait-for-holders')
+    return `, which ${codeList(next.agents, 6)} ${next.agents.length > 1 ? 'own or read' : 'owns or reads'} right now`;
+  return next.kind === 'join' ? ' before joining the run' : '';
+}
+
+function wordHarm(refusal: HarmRefusal, verb: Verb): Words {
+  const { command, kind, paths, agent, advice, next } = refusal;
+  const subject = command === FILE_TOOL ? 'This call' : code(clip(command, 160));
+  const where = kind === 'other-checkout' && paths.length ? ` (${codeList(paths.map((path) => clip(path, 160)))})` : '';
+  const what = `${subject} ${describeHarm(refusal, agent && `the claim of ${code(agent)}`)}${where}${next ? circumstance(next) : ''}.`;
+  if (!next) return [what, describeAdvice(refusal)];
+  const own = typeof advice === 'object' ? advice : undefined;
+  const [before, after] = [
+    AFTER_ADVICE.includes(next.kind) && own?.text,
+    next.kind === 'wait-for-agents' && own?.namesFiles && own.text,
+  ];
+  return [what, [before, wordWith(NEXT_STEPS, next, verb), after].filter(Boolean).join(' ')];
+}
+
+/** `command` starts lint-briefs. */
+export const wordRefusal = (refusal: Refusal, command: string): Words =>
+  'rule' in refusal ? wordHarm(refusal, verbsOf(command)) : wordWith(OTHER_REFUSALS, refusal, verbsOf(command));
