@@ -24,13 +24,11 @@ const bundledOxc = {
   },
 };
 
-// The guard seldom needs YAML, and would read the parser at every start. So `require('yaml')` loads a file of its own.
+// The guard seldom needs YAML, and would read the parser at every start. So it loads that from a file of its own.
 const yamlOnDemand = {
   name: 'yaml-on-demand',
   setup(esbuild) {
-    esbuild.onResolve({ filter: /^yaml$/ }, ({ kind }) =>
-      kind === 'require-call' ? { path: './yaml.cjs', external: true } : undefined,
-    );
+    esbuild.onResolve({ filter: /^yaml$/ }, () => ({ path: './yaml.cjs', external: true }));
   },
 };
 

@@ -50,7 +50,7 @@ export const AGENT_KEYS: string[];`,
 
   const commands = readdirSync('rules/data/commands')
     .sort()
-    .flatMap((name) => parse(read(`rules/data/commands/${name}`)));
+    .flatMap((name) => parse(read(`rules/data/commands/${name}`), { merge: true }));
   if (!ajv.validate('config', { commands })) {
     const [{ instancePath, message }] = ajv.errors;
     throw new Error(`rules/data/commands: ${JSON.stringify(commands[instancePath.split('/')[2]])} ${message}`);

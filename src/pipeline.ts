@@ -1,6 +1,6 @@
-import { type Config, DEFAULT_CONFIG } from './base/config.ts';
+import { CONFIG_FILES, type Config, DEFAULT_CONFIG } from './base/config.ts';
 import { ToolError } from './base/errors.ts';
-import { CONFIG_FILES, readConfig } from './base/read-config.ts';
+import { readConfig } from './base/read-config.ts';
 import { createSource } from './base/source.ts';
 import type { Manifest } from './formats/manifest.ts';
 import { EVERY_RULE } from './generated/rules.ts';

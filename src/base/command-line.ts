@@ -1,7 +1,7 @@
 // Our own commands and their options, for the parser, the help and the guard alike.
 
-/** Who may use it during a run. With `self`, an agent may, if it gives its own id. */
-export type Access = 'anyone' | 'self' | 'dispatcher';
+/** Who may use it during a run. An agent may with `self` if it gives its own id, and with `holder` its own files. */
+export type Access = 'anyone' | 'self' | 'holder' | 'dispatcher';
 
 export interface OptionSpec {
   type: 'string' | 'boolean';
@@ -38,6 +38,10 @@ const FINDINGS = {
   format: valued('format', 'text (default), json, sarif or github'),
 };
 const RESULT = { format: valued('format', 'text (default) or json') };
+const MODES = {
+  'runs-only': flag('Guard only runs, and not agents that have no manifest'),
+  'one-writer': flag('With no run open, also let only the oldest live session write in a checkout'),
+};
 const INSTALLING = {
   about: `  git                 A pre-commit hook that checks staged manifests
   {harnesses}       The guard, as that harness's hook around each tool
@@ -45,7 +49,7 @@ const INSTALLING = {
   operands: '<what>',
   access: 'dispatcher',
   options: {
-    'one-writer': flag('With a harness: also guard sessions that have no manifest'),
+    ...MODES,
     target: valued('harness', 'With skill: {skills}'),
   },
 } as const;
@@ -104,7 +108,7 @@ With no path: every dispatch.* and *.dispatch.* (md, yaml, yml, json) in the rep
   uninstall: { ...INSTALLING, summary: 'Take it out again' },
   run: {
     operands: '<verb>',
-    summary: 'Enforce a plan while its agents work, and audit the result',
+    summary: 'See who changed what, and recover lost work; enforce a plan while its agents work',
     access: 'anyone',
     options: {},
   },
@@ -116,7 +120,7 @@ With no path: every dispatch.* and *.dispatch.* (md, yaml, yml, json) in the rep
   },
   'run status': {
     operands: '',
-    summary: 'Who is working, who waits on whom, what was refused',
+    summary: 'Who is working, what each has changed, who waits on whom, what was refused',
     access: 'anyone',
     options: {
       wait: flag('Return at the next change'),
@@ -159,7 +163,7 @@ With no path: every dispatch.* and *.dispatch.* (md, yaml, yml, json) in the rep
     access: 'dispatcher',
     options: { 'no-gates': flag('Do not run the gates'), ...FINDINGS },
   },
-  'run recover': { operands: '<path…>', summary: 'Put a lost edit back', access: 'dispatcher', options: RESULT },
+  'run recover': { operands: '<path…>', summary: 'Put a lost edit back', access: 'holder', options: RESULT },
   'run integrate': {
     operands: '[id…]',
     summary: 'Merge finished branches one at a time, with the gates after each',
@@ -183,11 +187,11 @@ and prints the directory.`,
   guard: {
     operands: '',
     summary: 'The hook that a harness calls around each tool',
-    about: `Reads a harness's hook payload on standard input. Prints a refusal in that harness's JSON, or nothing.
+    about: `Reads a harness's hook payload on standard input. Prints a refusal or a notice in that harness's JSON, or nothing.
 \`lint-briefs install\` sets it up.`,
     access: 'dispatcher',
     options: {
-      'one-writer': flag('With no run open, let only the oldest live session write in a clone'),
+      ...MODES,
       format: valued('format', "json prints the refusal's kind and fields too"),
     },
   },

@@ -10,3 +10,5 @@ export interface Config {
 }
 
 export const DEFAULT_CONFIG: Config = { rules: {}, tests: [], hotFiles: [], commands: [], setup: [] };
+
+export const CONFIG_FILES = ['json', 'yaml', 'yml'].map((extension) => `lint-briefs.config.${extension}`);

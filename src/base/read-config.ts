@@ -8,12 +8,10 @@ import { type Problem, ToolError } from './errors.ts';
 import { nearest } from './nearest.ts';
 import { locate, type Source } from './source.ts';
 
-export const CONFIG_FILES = ['json', 'yaml', 'yml'].map((extension) => `lint-briefs.config.${extension}`);
-
-function checkValues(root: Node, ruleIds: readonly string[], problems: Problem[]): void {
+function checkValues(root: Node, ruleIds: readonly string[] | undefined, problems: Problem[]): void {
   const rules = get(root, 'rules');
   for (const { key } of rules?.kind === 'map' ? rules.entries : []) {
-    if (ruleIds.includes(key.value)) continue;
+    if (!ruleIds || ruleIds.includes(key.value)) continue;
     const meant = nearest(key.value, ruleIds, 4);
     const help = meant ? `Did you mean \`${meant}\`?` : '`lint-briefs explain` lists the rules.';
     problems.push({ message: `There is no rule \`${key.value}\`.`, help, at: key.at });
@@ -28,7 +26,7 @@ function checkValues(root: Node, ruleIds: readonly string[], problems: Problem[]
 }
 
 /** A faulty config stops the tool: a rule that silently kept its default would mislead. */
-export async function readConfig(source: Source, ruleIds: readonly string[]): Promise<Config> {
+export async function readConfig(source: Source, ruleIds?: readonly string[]): Promise<Config> {
   const problems: Problem[] = [];
   const root = await parseData(source, source.file.endsWith('.json'), problems);
   const plain = (root ? toPlain(root, ['skip']) : {}) as LintBriefsConfig;

@@ -7,7 +7,8 @@ import { oneLine } from './markdown.ts';
 import type { BriefSetting } from './setting.ts';
 /** Briefs as they are, for any harness or person. */
 export const PLAIN_TARGET = 'markdown';
-const PLAIN_FILES: Definitions = { dir: 'briefs', extension: 'md', write: ({ brief }) => brief };
+type BriefFiles = Omit<Definitions, 'readOnlyTypes' | 'isReadOnly'>;
+const PLAIN_FILES: BriefFiles = { dir: 'briefs', extension: 'md', write: ({ brief }) => brief };
 
 /** `markdown`, or the name of a harness that has subagent definitions. */
 export type BriefTarget = string;
@@ -17,7 +18,7 @@ export const briefTargets = (): BriefTarget[] => [
   ...harnessesWith('definitions').map(({ name }) => name),
 ];
 
-export function definitionsFor(target: BriefTarget): Definitions {
+export function definitionsFor(target: BriefTarget): BriefFiles {
   const found = target === PLAIN_TARGET ? PLAIN_FILES : HARNESSES.find(({ name }) => name === target)?.definitions;
   if (!found) throw new ToolError(`the target cannot be "${target}". Choose ${list(briefTargets(), 20, 'or')}.`);
   return found;

@@ -3,6 +3,7 @@ import { COMMANDS, type CommandName, type CommandSpec } from '../base/command-li
 import { errorCode, ToolError } from '../base/errors.ts';
 import { nearest } from '../base/nearest.ts';
 import { list } from '../base/words.ts';
+import type { GuardMode } from '../harnesses/install/hook-command.ts';
 
 export type Parsed<Name extends CommandName> = ReturnType<
   typeof parseArgs<{ options: (typeof COMMANDS)[Name]['options']; allowPositionals: true }>
@@ -47,4 +48,10 @@ export function choice<const Choice extends string>(
   const chosen = choices.find((one) => one === (value?.toLowerCase() ?? choices[0]));
   if (chosen) return chosen;
   throw new ToolError(`${what} ${value ? `cannot be "${value}"` : 'is missing'}. Choose ${list(choices, 20, 'or')}.`);
+}
+
+export function guardModeOf(values: { 'one-writer'?: boolean; 'runs-only'?: boolean }): GuardMode {
+  if (values['one-writer'] && values['runs-only'])
+    throw new ToolError('--one-writer and --runs-only contradict each other.');
+  return values['one-writer'] ? 'one-writer' : values['runs-only'] ? 'runs-only' : 'default';
 }

@@ -5,13 +5,26 @@ export type ToolAction =
   | { kind: 'read'; path: string; offset?: number; limit?: number }
   | { kind: 'write'; files: { path: string; whole: boolean; replacements?: Replacement[]; content?: string }[] }
   | { kind: 'shell'; command: string; cwd: string; background?: boolean }
-  | { kind: 'spawn'; type?: string; ownWorktree: boolean }
+  // After the call, `spawned` is the new subagent, and `finished` says that it has run to its end already.
+  | {
+      kind: 'spawn';
+      type?: string;
+      ownWorktree: boolean;
+      prompt?: string;
+      task?: string;
+      spawned?: string;
+      finished?: boolean;
+    }
+  | { kind: 'stop'; subagent: string }
   // A tool that may write anything, as an MCP server's can, and one that writes no file.
   | { kind: 'unknown' | 'other' };
 
 /** One hook call, whichever harness made it. */
 export interface ToolEvent {
-  phase: 'before' | 'after' | 'failed' | 'end' | 'other';
+  /** `start` and `end` are of the subagent, if there is one, and otherwise of the session. */
+  phase: 'before' | 'after' | 'failed' | 'start' | 'end' | 'other';
+  /** At an `end`: a hook has sent it back to work before. */
+  again?: boolean;
   cwd: string;
   session: string;
   /** The harness's name for the call, if it has one. */
@@ -22,4 +35,6 @@ export interface ToolEvent {
   /** What the harness can tell apart: a lead from its subagents, only one session from another, or nothing. */
   knows: 'subagents' | 'sessions' | 'nothing';
   action: ToolAction;
+  /** The start of the subagent's transcript, where the harness keeps one. */
+  opening?(): string | undefined;
 }

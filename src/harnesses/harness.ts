@@ -2,13 +2,24 @@ import type { ToolEvent } from './event.ts';
 export type Payload = Record<string, unknown>;
 
 /** A `harmless` tool writes no file. A tool of no kind may write anything. */
-export type ToolKind = 'read' | 'edit' | 'write' | 'patch' | 'shell' | 'spawn' | 'harmless';
+export type ToolKind = 'read' | 'edit' | 'write' | 'patch' | 'shell' | 'spawn' | 'stop' | 'harmless';
 
-/** What a payload says of its call, and then what the call's input says. */
+/** What a payload says of its call, and then what the call's input and output say. */
 export type Field =
-  | ('event' | 'cwd' | 'session' | 'callId' | 'subagent' | 'agentType' | 'tool' | 'input')
+  | ('event' | 'cwd' | 'session' | 'callId' | 'subagent' | 'agentType' | 'tool' | 'input' | 'output' | 'again')
   | ('path' | 'content' | 'edits' | 'old' | 'new' | 'all' | 'offset' | 'limit')
-  | ('command' | 'directory' | 'background' | 'spawnedType' | 'isolation');
+  | (
+      | 'command'
+      | 'directory'
+      | 'background'
+      | 'spawnedType'
+      | 'isolation'
+      | 'prompt'
+      | 'task'
+      | 'spawned'
+      | 'status'
+      | 'stopped'
+    );
 
 /** A harness's names for things. Harnesses borrow from one another, so every payload is read with the names of all. */
 export interface Vocabulary {
@@ -31,6 +42,12 @@ export interface Dialect {
   phaseOf?(payload: Payload): ToolEvent['phase'] | undefined;
   /** The reply that refuses a call. To pass, a hook says nothing: an `allow` would skip the user's prompt. */
   refuse(reason: string): object;
+  /** The replies that tell the agent something, tell the user something, and send a subagent back to work. */
+  notify?(text: string, payload: Payload): object;
+  warn?(text: string): object;
+  hold?(reason: string): object;
+  /** The file that holds a subagent's transcript. */
+  transcriptOf?(payload: Payload): string | undefined;
 }
 
 /** An agent, as much as a subagent definition says of it. */
@@ -52,14 +69,18 @@ export interface Definitions {
   /** It makes a worktree for a subagent whose definition asks for one. */
   makesWorktrees?: boolean;
   write(agent: Subagent): string;
+  /** The built-in types that change no file, and whether a definition's text makes one such. */
+  readOnlyTypes: string[];
+  isReadOnly(definition: string): boolean;
 }
 
 /** How `install` adds the guard to the first of a harness's settings files. */
 export interface Hooks {
   /** The tools to guard at each event. */
   events: Record<string, string>;
-  /** The event of a session's end. */
-  end: string;
+  /** The events of a session's or subagent's start, and of its end. */
+  starts: string[];
+  ends: { session: string; subagent: string };
   /** The setting that switches every hook off. */
   offSwitch?: string;
   /** A folder that the harness watches only if it is there when it starts. */

@@ -1,10 +1,12 @@
 // A hook's payload as a ToolEvent, by the names that the harnesses give for its parts.
 
+import { closeSync, openSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ToolError } from '../base/errors.ts';
 import { forwardSlashes } from '../base/paths.ts';
 import type { Replacement } from '../base/replacement.ts';
 import { statOf } from '../repo/checkout.ts';
+import { readUpTo } from '../repo/descriptors.ts';
 import { patchedPaths } from '../shell/patches.ts';
 import type { ToolAction, ToolEvent } from './event.ts';
 import type { Dialect, Field, Payload, ToolKind } from './harness.ts';
@@ -66,7 +68,30 @@ function absolutePath(path: string, cwd: string): string {
   return whole === whole.normalize('NFC') || statOf(whole) ? whole : whole.normalize('NFC');
 }
 
-function actionOf(named: string, input: Payload, cwd: string): ToolAction {
+/** What a tool returned, if that is an object or the JSON of one. */
+function outputOf(payload: Payload): Payload {
+  const output = valueIn(payload, 'output');
+  try {
+    return typeof output === 'string' ? parsePayload(output) : isObject(output) ? output : {};
+  } catch {
+    return {};
+  }
+}
+
+function spawnOf(input: Payload, output: Payload): ToolAction {
+  return {
+    kind: 'spawn',
+    type: textIn(input, 'spawnedType'),
+    ownWorktree: textIn(input, 'isolation') === 'worktree',
+    prompt: textIn(input, 'prompt'),
+    task: textIn(input, 'task'),
+    spawned: textIn(output, 'spawned'),
+    finished: textIn(output, 'status') === 'completed',
+  };
+}
+
+function actionOf(payload: Payload, cwd: string): ToolAction {
+  const [named, input] = [textIn(payload, 'tool')?.toLowerCase() ?? '', inputOf(payload)];
   const tool = VOCABULARIES.map(({ toolFor }) => toolFor?.(named, input)).find(Boolean) ?? named;
   const [kind, path, command] = [kindOfTool(tool), textIn(input, 'path'), textIn(input, 'command')];
   const isAmong = (list: 'backgroundShells' | 'windowsShells'): boolean =>
@@ -97,8 +122,8 @@ function actionOf(named: string, input: Payload, cwd: string): ToolAction {
       background: isAmong('backgroundShells') || !!valueIn(input, 'background'),
     };
   }
-  if (kind === 'spawn')
-    return { kind, type: textIn(input, 'spawnedType'), ownWorktree: textIn(input, 'isolation') === 'worktree' };
+  if (kind === 'spawn') return spawnOf(input, outputOf(payload));
+  if (kind === 'stop') return { kind, subagent: textIn(input, 'stopped') ?? '' };
   return { kind: !tool || kind ? 'other' : 'unknown' };
 }
 
@@ -111,6 +136,18 @@ export function phaseOf(payload: Payload, dialect: Dialect): ToolEvent['phase'] 
   return VOCABULARIES.find(({ events = {} }) => Object.hasOwn(events, name))?.events?.[name] ?? 'other';
 }
 
+const MOST_OPENING = 1 << 18;
+
+function firstLineOf(file: string | undefined): string | undefined {
+  if (!file || !statOf(file)?.isFile()) return undefined;
+  const descriptor = openSync(file, 'r');
+  try {
+    return readUpTo(descriptor, MOST_OPENING).toString().split('\n', 1)[0];
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 export function toEvent(payload: Payload, dialect: Dialect): ToolEvent {
   const cwd = cwdOf(payload);
   return {
@@ -121,6 +158,8 @@ export function toEvent(payload: Payload, dialect: Dialect): ToolEvent {
     subagent: textIn(payload, 'subagent'),
     agentType: textIn(payload, 'agentType'),
     knows: dialect.knows,
-    action: actionOf(textIn(payload, 'tool')?.toLowerCase() ?? '', inputOf(payload), cwd),
+    again: !!valueIn(payload, 'again'),
+    action: actionOf(payload, cwd),
+    opening: () => firstLineOf(dialect.transcriptOf?.(payload)),
   };
 }

@@ -26,3 +26,10 @@ export const projectDirIn = (env: NodeJS.ProcessEnv): string | undefined =>
   harnessesWith('projectVariable')
     .map(({ projectVariable }) => env[projectVariable])
     .find(Boolean);
+
+/** Whether a subagent of some type can change files. `read` gives the text of a file in the repository. */
+export const canWrite = (type: string, read: (path: string) => string | undefined): boolean =>
+  !harnessesWith('definitions').some(
+    ({ definitions: { dir, extension, readOnlyTypes, isReadOnly } }) =>
+      readOnlyTypes.includes(type) || (/^[\w-]+$/.test(type) && isReadOnly(read(`${dir}/${type}.${extension}`) ?? '')),
+  );

@@ -1,8 +1,9 @@
 // The calls that are open, a file each, so that a hook finds them without reading the log.
 
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import type { PathSet } from '../base/globs/glob.ts';
 import type { Replacement } from '../base/replacement.ts';
+import { readJsonFile } from '../repo/json-file.ts';
 import { PRIVATE_FILE } from '../repo/write.ts';
 import { ANONYMOUS, enter, type Ledger } from './entries.ts';
 
@@ -25,6 +26,8 @@ export interface Call {
   /** It leaves such a program running. */
   lingers?: boolean;
   commits?: boolean;
+  /** It changes git's index. */
+  stages?: boolean;
 }
 
 /** A refusal by the user or by another hook ends a call without any event. Harnesses stop a command sooner than this. */
@@ -35,16 +38,11 @@ const SAME_BATCH_MS = 2000;
 const fileOf = ({ dir }: Pick<Ledger, 'dir'>, id: string): string => `${dir}/calls/${id}`;
 const LINGERING = 'lingering';
 
-export const mayWrite = ({ intents, opaque, commits }: Call): boolean => !!(intents.length || opaque || commits);
+export const mayWrite = ({ intents, opaque, commits, stages }: Call): boolean =>
+  !!(intents.length || opaque || commits || stages);
 
 /** Undefined if it has just ended, or is only half written. */
-export function openCall(ledger: Pick<Ledger, 'dir'>, id: string): Call | undefined {
-  try {
-    return JSON.parse(readFileSync(fileOf(ledger, id), 'utf8'));
-  } catch {
-    return undefined;
-  }
-}
+export const openCall = (ledger: Pick<Ledger, 'dir'>, id: string): Call | undefined => readJsonFile(fileOf(ledger, id));
 
 export interface Activity {
   calls: Call[];

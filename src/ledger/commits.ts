@@ -89,7 +89,7 @@ function commitsOf({ ledger, origin, entries, roster, histories }: Chronicle): C
         return { history, added: only(came, went), removed: only(went, came) };
       });
       const committer = roster.writerOf(seen, seen.position);
-      return parents.length > 1 || committer.how === 'merge' || isImported(id)
+      return parents.length > 1 || committer.how === 'merge' || seen.unwatched || isImported(id)
         ? []
         : { id, committer, position: seen.position, changes };
     })
@@ -124,7 +124,7 @@ function took({ id, committer, position, changes }: Commit, { roster }: Chronicl
     (committer.candidates.includes(all[0] as string) || !(committer.proven ?? committer.during[0]))
   )
     return [];
-  const agents = all.filter((agent) => agent !== committer.agent);
+  const agents = all.filter((agent) => agent !== committer.agent && agent !== roster.leadOf(committer.agent));
   const paths = files.filter((file) => file.agents.some((agent) => agents.includes(agent))).map(({ path }) => path);
   return paths.length ? [{ commit: id, committer, kind: 'took', paths, agents }] : [];
 }

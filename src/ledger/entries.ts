@@ -35,6 +35,8 @@ export interface Credit {
   during?: CallRef[];
   /** So could a process that some call left running, or one that nobody announced. */
   stray?: true;
+  /** It came about while nobody had company, when calls are not recorded. */
+  unwatched?: true;
 }
 
 /** A file as it was seen at some time. One that is `found` had not changed since the ledger began. */
@@ -79,14 +81,16 @@ export type Entry =
   | Version
   | Head
   | Incident
-  | { type: 'read'; path: string; by: string }
+  | { type: 'read'; path: string; by: string; stamp?: string }
   // A call has run. One that the user denies is announced, and never ends.
   | { type: 'call'; agent: string; call: string; began: number; ended: number }
   // The agent's calls reach the hook, so a change outside them is not its doing.
   | { type: 'hooked'; agent: string }
   // A turn begins: for all files, or for those that the agent has just gained.
   | { type: 'turn'; agent: string; gained?: PathSet[] }
-  | { type: 'left'; agent: string; failed?: true };
+  // An agent that is in no plan has come, and stays until it has `left`. One that `lapsed` died or fell silent.
+  | { type: 'arrived'; agent: string; lead?: string }
+  | { type: 'left'; agent: string; failed?: true; lapsed?: true };
 
 export const logOf = ({ dir }: Pick<Ledger, 'dir'>): string => `${dir}/ledger.log`;
 

@@ -2,10 +2,10 @@ import { addTo, groupBy } from '../base/collections.ts';
 import { below, child } from '../base/paths.ts';
 import { readCommitted } from '../repo/git.ts';
 import { type Entry, isVersion, type Ledger, readEntries, type Version } from './entries.ts';
-import { checkoutHolding, type Origin, readOrigin } from './origin.ts';
+import { authorsAtStart, checkoutHolding, type Origin, readOrigin } from './origin.ts';
 import { snapshotReader } from './snapshots.ts';
 import { type Content, type FileHistory, type State, sameText, stateOf } from './states.ts';
-import { OUTSIDE, type Roster, rosterOf } from './writers.ts';
+import { OUTSIDE, type Roster, rosterOf, type Writer } from './writers.ts';
 
 /** All that a ledger holds, read once. */
 export interface Chronicle {
@@ -47,14 +47,20 @@ export function readChronicle(ledger: Ledger): Chronicle {
       .map(([path]) => path),
   );
 
+  function earlierWriter(path: string): Writer {
+    const candidates = uncommitted.has(path) ? authorsAtStart(origin, path) : [];
+    return candidates.length
+      ? { ...OUTSIDE, agent: candidates.length > 1 ? undefined : candidates[0], candidates }
+      : OUTSIDE;
+  }
   const histories = changed.flatMap(([path, all]): FileHistory | [] => {
     const versions = all.map(versionAt);
     const contentOf = snapshotReader(ledger.dir, versions);
     const states = versions.map((version, n): State => {
-      const { type, mode, unkept, owners, at } = version;
+      const { type, mode, unkept, owners, at, unwatched } = version;
       const position = type === 'found' ? -1 : (all[n] as number);
-      const writer = type === 'found' ? OUTSIDE : roster.writerOf(version, position);
-      return { content: () => contentOf(n), mode, unkept, owners, at, position, writer };
+      const writer = type === 'found' ? earlierWriter(path) : roster.writerOf(version, position);
+      return { content: () => contentOf(n), mode, unkept, owners, at, unwatched, position, writer };
     });
     const [first, stored] = [states[0] as State, inGit.get(path)];
     const differs = stored !== undefined && (!!first.unkept || !sameText(stored, first.content()));

@@ -6,9 +6,10 @@ import { Docket, type Pending as Entry } from './docket.ts';
 import type { Removal } from './fates.ts';
 import { type Frame, framesOf, harmIn, isTiny, type LineHarm, type Stage, sharesLittle } from './harm.ts';
 import { hasWords, keysOf } from './lines.ts';
+import type { Roles } from './roles.ts';
 import { type Graveyard, UNWRITTEN } from './sheet.ts';
 import type { FileHistory, State } from './states.ts';
-import { type Damage, erasingWriter, type Roles, type Verdict, verdictOn } from './verdict.ts';
+import { type Damage, erasingWriter, type Verdict, verdictOn } from './verdict.ts';
 import type { Roster, Writer } from './writers.ts';
 
 export interface Loss {

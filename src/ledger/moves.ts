@@ -6,8 +6,8 @@ import type { Chronicle } from './history.ts';
 import { wordShare } from './likeness.ts';
 import { comparableLines, keysOf, linesOf } from './lines.ts';
 import type { Setting } from './losses.ts';
+import type { Roles } from './roles.ts';
 import { exists, type FileHistory, type State } from './states.ts';
-import type { Roles } from './verdict.ts';
 
 /** A move may change an import or a name, so one line in so many need not arrive. */
 const LINES_PER_CHANGE = 6;

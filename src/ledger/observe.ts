@@ -30,6 +30,8 @@ export interface Looking {
   ending?: Call;
   /** For what lint-briefs has just done itself to `paths`. */
   by?: Credit['by'];
+  /** No call has been recorded since the last look. Gives the agent, if any, that was alone when a file changed. */
+  unwatched?(path: string): string | undefined;
 }
 
 interface Survey {
@@ -74,7 +76,7 @@ const MOST_ROUNDS = 4;
  * ended meanwhile, the entry from its own hook comes first, and stands.
  */
 function recordChanges(ledger: Ledger, touched: string[], looking: Looking): Taken {
-  const { paths = [], recordedOnly, everywhere, claims, ending, by } = looking;
+  const { paths = [], recordedOnly, everywhere, claims, ending, by, unwatched } = looking;
   const origin = once(() => readOrigin(ledger));
   const tree = once(() => survey(ledger, origin()));
   const own = new Set(by ? paths : []);
@@ -92,6 +94,11 @@ function recordChanges(ledger: Ledger, touched: string[], looking: Looking): Tak
     return unique([...paths.filter((path) => !skipped.has(path)), ...touched, ...listed, ...unlisted]);
   }
 
+  function creditUnwatched(path: string): Credit {
+    const agent = unwatched?.(path);
+    return unwatched ? { unwatched: true, during: agent ? [{ agent }] : undefined, stray: undefined } : {};
+  }
+
   function stepsTo(sighting: Sighting): Step[] {
     const { path, before, after: content } = sighting;
     // No open call made a file that is first seen now, and is missing or older than the ledger.
@@ -106,13 +113,19 @@ function recordChanges(ledger: Ledger, touched: string[], looking: Looking): Tak
       : isOld
         ? [{ content, unchanged: true }]
         : explain(change, activityWith(ledger, ending), ending);
-    return steps.map((step) => ({ ...step, owners: claims?.ownersOf(path) }));
+    return steps.map((step) => ({
+      ...step,
+      ...(step.by || step.unchanged ? {} : creditUnwatched(path)),
+      owners: claims?.ownersOf(path),
+    }));
   }
 
   function newHead(log: Lookup): Entry[] {
     const commit = everywhere && tree().head;
     if (!commit || commit === (log.lastHead() ?? origin().heads[''])) return [];
-    return [{ type: 'head', commit, ...(by ? { by } : explainCommit(activityWith(ledger, ending))) }];
+    return [
+      { type: 'head', commit, ...(by ? { by } : explainCommit(activityWith(ledger, ending))), ...creditUnwatched('') },
+    ];
   }
 
   let log = lookUp(ledger);

@@ -16,6 +16,10 @@ export interface Origin {
   uncommitted: string[];
   /** Ignored files, and directories with a final slash. They stay unrecorded whatever becomes of `.gitignore`. */
   ignored: string[];
+  /** Whose work the uncommitted files are, where that is known. */
+  authors?: Record<string, string[]>;
+  /** The sizes that the log and the snapshots began with. */
+  bytes?: [log: number, snapshots: number];
 }
 
 export function takeOrigin(root: string, submodules: readonly string[]): Origin {
@@ -75,3 +79,6 @@ export function ignoredFiles({ root }: Ledger, origin: Origin, paths: readonly s
   );
   return new Set([...paths.filter(wasIgnored), ...now]);
 }
+
+export const authorsAtStart = ({ authors = {} }: Origin, path: string): string[] =>
+  (Object.hasOwn(authors, path) && authors[path]) || [];

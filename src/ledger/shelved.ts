@@ -1,7 +1,7 @@
 // Work that has left the tree, and that git still has.
 
 import { memoize, once, unique } from '../base/collections.ts';
-import { readCommitted, stashesSince, tryGit } from '../repo/git.ts';
+import { readCommitted, records, stashesSince, tryGit } from '../repo/git.ts';
 import type { Chronicle } from './history.ts';
 import type { Loss } from './losses.ts';
 import { sameText } from './states.ts';
@@ -34,4 +34,20 @@ export function branchesOf({ ledger, entries }: Chronicle): (loss: Loss) => stri
     ),
   );
   return ({ path, before }) => left().find((_, n) => sameText(copies(path)[n] ?? null, before.content()))?.[2];
+}
+
+/** Returns whether a commit that was made since the ledger began, on any branch, changes a file. */
+export function committedSince({ ledger, origin }: Chronicle): (path: string) => boolean {
+  const options = [
+    '--branches',
+    'HEAD',
+    `--since=@${Math.floor(origin.at / 1000)}`,
+    '--name-only',
+    '--no-renames',
+    '-z',
+    '--format=',
+  ];
+  const start = origin.heads[''] ? [`^${origin.heads['']}`] : [];
+  const paths = once(() => new Set(records(tryGit(ledger.root, ['log', ...options, ...start, '--']).stdout)));
+  return (path) => paths().has(path);
 }

@@ -6,7 +6,7 @@ export type Content = Buffer | null;
 export const sameContent = (a: Content, b: Content): boolean => (a && b ? a.equals(b) : a === b);
 
 /** A file's content at some time, and whose doing that was. */
-export interface State extends Pick<Version, 'mode' | 'unkept' | 'owners'> {
+export interface State extends Pick<Version, 'mode' | 'unkept' | 'owners' | 'unwatched'> {
   /** Null too if it was not kept. */
   content(): Content;
   writer: Writer;

@@ -1,11 +1,12 @@
 import { memoize } from '../base/collections.ts';
 import { isLeftover } from '../base/paths.ts';
-import type { Chronicle } from './history.ts';
+import type { Ledger } from './entries.ts';
+import { type Chronicle, readChronicle } from './history.ts';
 import { type Loss, type Trace, trace } from './losses.ts';
 import { movesIn } from './moves.ts';
-import { branchesOf, stashesOf } from './shelved.ts';
+import type { Roles } from './roles.ts';
+import { branchesOf, committedSince, stashesOf } from './shelved.ts';
 import type { FileHistory } from './states.ts';
-import type { Roles } from './verdict.ts';
 import { OUTSIDER } from './writers.ts';
 
 export interface FoundLoss extends Loss {
@@ -13,6 +14,8 @@ export interface FoundLoss extends Loss {
   stashed?: boolean;
   /** It is committed on this branch, which is no longer checked out. */
   branch?: string;
+  /** It went while nobody had company, from a file that has been committed since. Git may well have it. */
+  superseded?: boolean;
 }
 
 /** What git writes into a file at a conflict is nobody's work. */
@@ -27,6 +30,7 @@ export function tracesIn(
 ): (history: FileHistory) => Pick<Trace, 'work'> & { losses: FoundLoss[] } {
   const setting = { roster: chronicle.roster, roles, haveMoved: movesIn(chronicle, roles) };
   const [isStashed, branchWith] = [stashesOf(chronicle), branchesOf(chronicle)];
+  const isCommitted = committedSince(chronicle);
   return memoize((history: FileHistory) => {
     const { losses, work } = trace(history, setting);
     return {
@@ -34,6 +38,8 @@ export function tracesIn(
       losses: losses.flatMap((loss): FoundLoss | [] => {
         if (isLeftover(loss.path) && !loss.work.writer.how && loss.work.position >= 0) return [];
         if (isConflict(loss)) return [];
+        if (loss.after.unwatched && isCommitted(loss.path) && !isStashed(loss))
+          return { ...loss, verdict: 'dropped', superseded: true };
         const branch = branchWith(loss);
         const isLeads = loss.eraser.candidates.every((one) => one === roles.lead || one === OUTSIDER);
         if (loss.verdict !== 'dropped')
@@ -45,4 +51,11 @@ export function tracesIn(
       }),
     };
   });
+}
+
+/** The losses in some files. */
+export function lossesIn(ledger: Ledger, roles: Roles, paths: readonly string[]): FoundLoss[] {
+  const chronicle = readChronicle(ledger);
+  const traceOf = tracesIn(chronicle, roles);
+  return chronicle.histories.filter(({ path }) => paths.includes(path)).flatMap((history) => traceOf(history).losses);
 }

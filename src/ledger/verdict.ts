@@ -4,6 +4,7 @@ import type { Severity } from '../base/finding.ts';
 import { isLeftover } from '../base/paths.ts';
 import { ANONYMOUS } from './entries.ts';
 import type { Fate } from './fates.ts';
+import type { Roles } from './roles.ts';
 import type { FileHistory, State } from './states.ts';
 import { OUTSIDER, type Roster, type Writer } from './writers.ts';
 
@@ -11,14 +12,6 @@ export type Damage = Fate | 'deleted' | 'overwritten';
 
 /** `dropped` is a writer's own doing, or the lead's tidying up, as far as anything shows. It is no finding, and can be recovered. */
 export type Verdict = Severity | 'dropped';
-
-/** What a plan adds to the verdict. */
-export interface Roles {
-  /** It may carry on anyone's finished work. */
-  lead?: string;
-  sweeps(agent: string): boolean;
-  deletes(agent: string, path: string): boolean;
-}
 
 /** One step of a file's history, as it bears on one earlier writer. */
 export interface Case {
@@ -92,6 +85,24 @@ function isInformed({ history, work, erasure, damage }: Case, { agent, how }: Wr
 const isTrespass = ({ history, work: { writer, owners } }: Case, { lead }: Roles): boolean =>
   !!lead && !!(writer.proven ?? writer.during.length) && (owners?.length === 0 || isLeftover(history.path));
 
+/** Whether work has passed to whoever erased it: from its finished subagent, or from a session that has ended. */
+function hasPassedTo({ agent, during }: Writer, { work: { writer }, erasure }: Case, roster: Roster): boolean {
+  const lead = roster.leadOf(writer.agent);
+  const hasLeft = (id: string): boolean => roster.standingOf(id, erasure.position) === 'away';
+  if (!lead || !hasLeft(writer.agent as string)) return false;
+  return agent === lead || (hasLeft(lead) && (agent ? roster.leadOf(agent) === agent : !during.length));
+}
+
+/** While an agent is alone its calls are not seen, so whatever it does to work that is in its charge may be meant. */
+function verdictUnwatched(one: Case, eraser: Writer, roster: Roster): Verdict | undefined {
+  if (!SEVERITIES[one.damage][ERASERS.indexOf('outsider')]) return undefined;
+  const { agent } = one.work.writer;
+  const lead = roster.leadOf(agent);
+  return lead && lead !== eraser.agent && roster.standingOf(lead, one.erasure.position) !== 'away'
+    ? 'warning'
+    : 'dropped';
+}
+
 /** Undefined if nothing was lost. */
 export function verdictOn(one: Case, roster: Roster, roles: Roles): Verdict | undefined {
   const { work, erasure, damage, wholesale, isNew, isTiny } = one;
@@ -100,6 +111,7 @@ export function verdictOn(one: Case, roster: Roster, roles: Roles): Verdict | un
   const standing = work.writer.agent && roster.standingOf(work.writer.agent, erasure.position);
   if (standing === 'failed' || isInformed(one, eraser, roles)) return undefined;
 
+  if (erasure.unwatched) return verdictUnwatched(one, eraser, roster);
   const authors = authorsOf(one, roles);
   const overlaps = candidates.includes(ANONYMOUS) || candidates.some((candidate) => authors.includes(candidate));
   const isOwn = authors.length === 1 && candidates.length === 1 && authors[0] === candidates[0] && !!agent;
@@ -119,9 +131,18 @@ export function verdictOn(one: Case, roster: Roster, roles: Roles): Verdict | un
     if (unseen && !wholesale) return undefined;
     return work.position < 0 && wholesale ? severity('outsider') : severity('either');
   }
+  // Only a command that names what it does shows that inherited work was meant to go.
+  if (hasPassedTo(eraser, one, roster) && how !== 'write') return severity('outsider') && (how ? 'dropped' : 'warning');
   const { proven: author } = work.writer;
-  if (agent === roles.lead && author && author !== agent && work.owners?.includes(author) === false) return 'dropped';
-  if (isTrespass(one, roles)) {
+  if (
+    agent === roles.lead &&
+    author &&
+    author !== agent &&
+    !roster.leadOf(author) &&
+    work.owners?.includes(author) === false
+  )
+    return 'dropped';
+  if (isTrespass(one, roles) && !roster.leadOf(work.writer.agent)) {
     // Unless the work is shown to be an agent's, it may be a person's, and only a call that names the file means it.
     if (agent === roles.lead && (work.writer.proven || (how && !eraser.wide))) return 'dropped';
     if (!agent && !during.length && !eraser.rivals.length) return severity('outsider') && 'warning';

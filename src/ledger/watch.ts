@@ -1,10 +1,10 @@
 // What every hook looks at. Asking git about the whole tree takes too long for that, so a hook checks the stamps of a
 // few entries: all of a small tree, and of a large one the files that changed last, then those that are claimed.
 
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { unique } from '../base/collections.ts';
 import { ancestors, child } from '../base/paths.ts';
-import { PRIVATE_FILE, writeAtomically } from '../repo/write.ts';
+import { readJsonFile, writeJsonFile } from '../repo/json-file.ts';
 import { stampOf } from './disk.ts';
 import type { Ledger } from './entries.ts';
 
@@ -21,16 +21,10 @@ export interface Watch {
   hooked: string[];
 }
 
-export function readWatch({ dir }: Ledger): Watch {
-  try {
-    return JSON.parse(readFileSync(`${dir}/watch.json`, 'utf8'));
-  } catch {
-    return { files: [], dirs: [], hooked: [] };
-  }
-}
+export const readWatch = ({ dir }: Ledger): Watch =>
+  readJsonFile(`${dir}/watch.json`) ?? { files: [], dirs: [], hooked: [] };
 
-export const writeWatch = ({ dir }: Ledger, watch: Watch): void =>
-  writeAtomically(`${dir}/watch.json`, JSON.stringify(watch), PRIVATE_FILE);
+export const writeWatch = ({ dir }: Ledger, watch: Watch): void => writeJsonFile(`${dir}/watch.json`, watch);
 
 function namesIn(dir: string): string[] {
   try {

@@ -24,23 +24,29 @@ export interface Writer {
 
 export const OUTSIDE: Writer = { candidates: [OUTSIDER], during: [], rivals: [] };
 
-export type Standing = 'working' | 'failed' | 'away';
+export type Standing = 'working' | 'failed' | 'lapsed' | 'away';
 
 export interface Roster {
   /** `position` is an entry's place in the log. */
   writerOf(credit: Credit & { owners?: string[] }, position: number): Writer;
   standingOf(agent: string, position: number): Standing;
+  /** Of an agent that is in no plan: its session's main thread, which may be itself. */
+  leadOf(agent: string | undefined): string | undefined;
 }
 
 export function rosterOf(entries: readonly Entry[]): Roster {
   const hooked = new Set<string>();
   const ended = new Set<string>();
+  const leads = new Map<string | undefined, string>();
   const changes = new Map<string, { position: number; standing: Standing }[]>();
   for (const [position, entry] of entries.entries()) {
-    if (entry.type === 'hooked') hooked.add(entry.agent);
+    if (entry.type === 'arrived') leads.set(entry.agent, entry.lead ?? entry.agent);
+    if (entry.type === 'hooked' || entry.type === 'arrived') hooked.add(entry.agent);
     if (entry.type === 'call') ended.add(entry.call);
-    if (entry.type === 'turn' && !entry.gained) addTo(changes, entry.agent, { position, standing: 'working' });
-    if (entry.type === 'left') addTo(changes, entry.agent, { position, standing: entry.failed ? 'failed' : 'away' });
+    if ((entry.type === 'turn' && !entry.gained) || entry.type === 'arrived')
+      addTo(changes, entry.agent, { position, standing: 'working' });
+    if (entry.type === 'left')
+      addTo(changes, entry.agent, { position, standing: entry.failed ? 'failed' : entry.lapsed ? 'lapsed' : 'away' });
   }
   function standingOf(agent: string, position: number): Standing {
     const own = changes.get(agent) ?? [];
@@ -91,5 +97,5 @@ export function rosterOf(entries: readonly Entry[]): Roster {
     const agent = owner && !rival ? owner : callers.length === 1 && open.every(hasRun) ? named[0] : undefined;
     return { agent, candidates: others, during: named, rivals: [] };
   }
-  return { writerOf, standingOf };
+  return { writerOf, standingOf, leadOf: (agent) => leads.get(agent) };
 }

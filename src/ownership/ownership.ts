@@ -82,6 +82,14 @@ export class Ownership<One extends Owner = Owner> {
     );
   }
 
+  /** Those who have not finished, and own or read any of some paths; or else the dispatcher. */
+  claimantsOf(paths: readonly string[]): string[] {
+    const reaches = ({ dir, writes, reads }: Owner): boolean =>
+      paths.some((path) => (dir ? isWithin(dir, path) : anyHolds([...writes, ...reads], path)));
+    const ids = this.agents.flatMap((agent) => (agent.state !== 'done' && reaches(agent) ? agent.id : []));
+    return ids.length ? ids : [this.dispatcher.id];
+  }
+
   /** Returns whether one of some owners has a claim on a path, whoever's turn it is, and whether that claim names it. */
   claimsAmong(chosen: (owner: One) => boolean): ClaimIndex {
     const claims: PathSet[] = [

@@ -84,3 +84,20 @@ export function anyonesScope(ownership: Ownership, site: Site): Scope {
     allows: (one) => one.rule === 'command-outside-claim' || !!lead.allows?.(one),
   };
 }
+
+/** An agent that is in no plan may write whatever nobody claims. What it does to others' work is judged apart from plans. */
+export function outsiderScope(ownership: Ownership, site: Site): Scope {
+  const toCome = ownership.agents.filter(({ state, isolation }) => state !== 'done' && isolation === 'shared');
+  const held = [
+    ...toCome.flatMap(({ writes, reads, state }) => (state === 'ready' ? [...writes, ...reads] : writes)),
+    ...ownership.dispatcher.writes,
+    ...ownership.afterwards,
+  ];
+  return {
+    ...idleScope(toCome, site),
+    claims: complement(held),
+    examples: [],
+    alone: true,
+    allows: (one) => one.kind !== 'other-checkout' && (one.kind !== 'outside-claim' || one.action === 'stage'),
+  };
+}

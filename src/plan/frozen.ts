@@ -6,7 +6,7 @@ import type { Classification, Op } from '../formats/ops.ts';
 import type { Claim, Owner, Resource } from '../ownership/owner.ts';
 import { Ownership } from '../ownership/ownership.ts';
 import type { Effect } from '../shell/effects.ts';
-import type { Turn } from './turns.ts';
+import type { Lead, Spawn, Turn } from './turns.ts';
 
 /** The version of everything below a run's directory. */
 export const STATE_VERSION = 3;
@@ -88,6 +88,8 @@ export interface RunState {
   plan: FrozenPlan;
   agents: Member[];
   retired: Member[];
+  leads: Lead[];
+  spawns: Spawn[];
 }
 
 export const claimsOf = ({ writes, turn }: Member): FrozenClaim[] => [...writes, ...turn.grants];

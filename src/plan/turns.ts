@@ -32,8 +32,26 @@ export interface Merge {
   stoppedAt?: number;
 }
 
+/** A session that dispatches a run, or is `presumed` to. */
+export interface Lead {
+  session: string;
+  presumed?: boolean;
+}
+
+/** A call that starts a subagent, and has not returned. `agent` is the member that it is for, or else empty. */
+export interface Spawn {
+  agent: string;
+  session: string;
+  call: string;
+  at: number;
+}
+
 export type TurnEvent = { agent: string } & (
-  | { type: 'waiting' | 'ready' | 'released' | 'seen' | 'made' | 'renewed' }
+  | { type: 'waiting' | 'ready' | 'released' | 'made' | 'renewed' | 'asked' | 'stopped' }
+  | { type: 'seen'; by?: string }
+  | ({ type: 'led' } & Lead)
+  | ({ type: 'spawning' } & Spawn)
+  | { type: 'spawned'; call: string }
   | { type: 'joined'; caller: string }
   | { type: 'granted'; claims: (PathSet & Partial<FrozenClaim>)[] }
   | { type: 'done' | 'failed'; handover?: Handover; why?: string }
@@ -54,6 +72,10 @@ export interface Turn {
   began: boolean;
   /** It has shown signs of life. */
   seen: boolean;
+  /** The caller that was last seen as it. It has `stopped` if that ended without `run done`, and was `asked` first. */
+  worker?: string;
+  stopped?: boolean;
+  asked?: boolean;
   grants: FrozenClaim[];
   handover?: Handover;
   /** Why its worktree could not be prepared. */
@@ -69,11 +91,18 @@ export interface Turn {
 
 export const newTurn = (): Turn => ({ state: 'waiting', began: false, seen: false, grants: [] });
 
+const UNATTENDED = { worker: undefined, stopped: false, asked: false };
+
 export function applyEvent(turn: Turn, event: TurnEvent): void {
   switch (event.type) {
     case 'waiting':
     case 'ready':
-      Object.assign(turn, { state: event.type, why: undefined, began: turn.began || event.type === 'ready' });
+      Object.assign(turn, {
+        ...UNATTENDED,
+        state: event.type,
+        why: undefined,
+        began: turn.began || event.type === 'ready',
+      });
       if (turn.worktree && event.type === 'ready') turn.worktree.unfit = false;
       break;
     case 'done':
@@ -88,6 +117,7 @@ export function applyEvent(turn: Turn, event: TurnEvent): void {
         vacant: false,
         seen: true,
       });
+      if (turn.caller === event.caller) turn.stopped = false;
       break;
     case 'renewed':
       // A later plan has the id of one that has ended.
@@ -95,10 +125,14 @@ export function applyEvent(turn: Turn, event: TurnEvent): void {
       Object.assign(turn, newTurn());
       break;
     case 'released':
-      Object.assign(turn, { vacant: true, seen: false });
+      Object.assign(turn, { ...UNATTENDED, vacant: true, seen: false });
       break;
     case 'seen':
-      turn.seen = true;
+      Object.assign(turn, { seen: true, stopped: false, worker: event.by ?? turn.worker });
+      break;
+    case 'asked':
+    case 'stopped':
+      turn[event.type] = true;
       break;
     case 'granted':
       // Format 2 kept the paths alone.

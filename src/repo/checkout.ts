@@ -68,3 +68,6 @@ export function requireCheckout(path: string): Checkout {
 
 /** Below the git common directory. While it exists, a run is open. */
 export const RUN_DIR = 'lint-briefs/run';
+
+/** Below the git common directory. While it exists, an agent's calls must reach the guard, unless it holds a file named after the agent's process. */
+export const MARKER_DIR = 'lint-briefs/agents/attended';

@@ -94,6 +94,9 @@ export interface Status {
   branch?: string;
   /** Tracked files that differ from HEAD, and untracked ones. */
   changed: string[];
+  /** Those among them that git does not know, and those whose change is in the index. */
+  untracked: string[];
+  staged: string[];
   /** With `--ignored=matching`: ignored files, and directories with a final slash. */
   ignored: string[];
 }
@@ -103,11 +106,14 @@ const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1, '!': 1 };
 
 /** Where a working tree stands, whatever the user's status settings. */
 function parseStatus(output: string): Status {
-  const status: Status = { head: null, changed: [], ignored: [] };
+  const status: Status = { head: null, changed: [], untracked: [], staged: [], ignored: [] };
   for (const line of records(output)) {
     const fields = line.split(' ');
     const [kind = '', key, value = ''] = fields;
-    if (kind !== '#') status[kind === '!' ? 'ignored' : 'changed'].push(fields.slice(FIELDS[kind]).join(' '));
+    const path = fields.slice(FIELDS[kind]).join(' ');
+    if (kind === '?') status.untracked.push(path);
+    if ((kind === '1' || kind === 'u') && key?.[0] !== '.') status.staged.push(path);
+    if (kind !== '#') status[kind === '!' ? 'ignored' : 'changed'].push(path);
     else if (key === 'branch.oid' && value !== '(initial)') status.head = value;
     else if (key === 'branch.head' && value !== '(detached)') status.branch = value;
   }

@@ -109,6 +109,12 @@ export class Log<Entry extends object> {
     return found;
   }
 
+  /** The whole records from one offset on, and the offset after them. */
+  since(offset: number): { entries: Entry[]; end: number } {
+    const texts = this.bytes.toString('utf8', Math.min(offset, this.length), this.length).split(MARK).slice(1);
+    return { entries: texts.flatMap((text) => parse<Entry>(text, this.file)), end: this.length };
+  }
+
   /** The records with one value of a field. */
   where(field: string, value: string): readonly Entry[] {
     if (this.searches.size >= MOST_SEARCHES) return this.indexBy(field).get(value) ?? [];

@@ -1,27 +1,44 @@
 import { visible } from '../base/quote.ts';
 import { clip, count, duration, list } from '../base/words.ts';
-import type { RunStatus } from '../run/verbs/status.ts';
+import type { AgentStatus, RunStatus } from '../run/status.ts';
 import { PLAIN, type Style } from './style.ts';
 
 const MOST_INCIDENTS = 5;
 
-export function formatStatus(
-  { plans, startedAt, agents, refused, unjudged }: RunStatus,
-  now: number,
-  style: Style = PLAIN,
-): string {
+function nextFor({ state, waitsFor, problem, note, branch, dir, brief, task }: AgentStatus): string {
+  const detail = {
+    waiting: waitsFor.length ? `for ${list(waitsFor, 5)}` : (problem ?? 'for its worktree'),
+    ready: `start it with ${brief}`,
+    working: branch ? `in ${dir}` : '',
+    stopped: brief ? 'without `run done`; end its turn, or start a replacement' : '',
+    done: note ? clip(note, 100) : '',
+    failed: problem ?? clip(note ?? '', 100),
+  }[state];
+  return detail || (task ? `“${task}”` : '');
+}
+
+export function formatStatus(status: RunStatus, now: number, style: Style = PLAIN): string {
+  const { root, plans, startedAt, agents, others, refused, unjudged } = status;
   const ago = (time: string): string => `${duration(now - Date.parse(time))} ago`;
-  const width = agents.reduce((most, { id }) => Math.max(most, Math.min(id.length, 32)), 0);
-  const rows = agents.map(({ id, state, working, waitsFor, problem, note, branch, dir, brief }) => {
-    const tint = { ready: style.blue, waiting: style.dim, done: style.green, failed: style.red }[state];
-    const detail = {
-      waiting: waitsFor.length ? `for ${list(waitsFor, 5)}` : (problem ?? 'for its worktree'),
-      ready: working ? (branch ? `in ${dir}` : '') : `start it with ${brief}`,
-      done: note ? clip(note, 100) : '',
-      failed: problem ?? clip(note ?? '', 100),
+  const width = [...agents, ...others].reduce((most, { id }) => Math.max(most, Math.min(id.length, 32)), 0);
+  const row = (agent: AgentStatus): string => {
+    const { id, state, changed, lastSeen, dir, plan } = agent;
+    const tint = {
+      ready: style.blue,
+      working: style.blue,
+      waiting: style.dim,
+      done: style.green,
+      failed: style.red,
+      stopped: style.red,
     }[state];
-    return `  ${style.bold(visible(id).padEnd(width))}  ${tint((working ? 'working' : state).padEnd(7))}  ${visible(detail)}`.trimEnd();
-  });
+    const details = [
+      nextFor(agent),
+      !plan && dir !== root && `in ${dir}`,
+      lastSeen && `seen ${ago(lastSeen)}`,
+      changed.length && `changed ${list(changed, 4)}`,
+    ];
+    return `  ${style.bold(visible(id).padEnd(width))}  ${tint(state.padEnd(7))}  ${visible(details.filter(Boolean).join('; '))}`.trimEnd();
+  };
   const section = (title: string, incidents: RunStatus['refused']): string[] =>
     incidents.length
       ? [
@@ -29,7 +46,11 @@ export function formatStatus(
           ...incidents.slice(-MOST_INCIDENTS).map(({ agent, what, at }) => visible(`  ${agent}, ${ago(at)}: ${what}`)),
         ]
       : [];
-  const done = agents.filter(({ state }) => state === 'done').length;
-  const title = `${visible(list(plans, 8))}, started ${ago(startedAt)}: ${done} of ${count(agents.length, 'agent')} done.`;
-  return `${[title, ...rows, ...section('Refused', refused), ...section('Passed without being understood', unjudged)].join('\n')}\n`;
+  const having = (state: AgentStatus['state']): number => agents.filter((agent) => agent.state === state).length;
+  const title =
+    plans.length && startedAt
+      ? `${list(plans, 8)}, started ${ago(startedAt)}: ${having('done')} of ${count(agents.length, 'agent')} done.`
+      : `No run is open. ${count(having('working'), 'agent is', 'agents are')} live in ${root}${startedAt ? `, whose record began ${ago(startedAt)}` : ', and nothing is on record'}.`;
+  const outside = others.length ? ['In no plan:', ...others.map(row)] : [];
+  return `${[visible(title), ...agents.map(row), ...outside, ...section('Refused', refused), ...section('Passed without being understood', unjudged)].join('\n')}\n`;
 }

@@ -40,9 +40,9 @@ export const lintConflicts = (scene: Scene, config: Config): Finding[] =>
 /** The findings for what a run did, the causes first. */
 export async function lintRun(evidence: Evidence): Promise<Finding[]> {
   const { plan, agents } = evidence.run;
-  const rules = EVERY_RULE.filter((rule) => rule.audit && !isOff(rule, plan.config)).sort(
-    (a, b) => (a.audit?.rank ?? 0) - (b.audit?.rank ?? 0),
-  );
+  const rules = EVERY_RULE.filter(
+    (rule) => rule.audit && (plan.manifests.length || rule.audit.withoutPlan) && !isOff(rule, plan.config),
+  ).sort((a, b) => (a.audit?.rank ?? 0) - (b.audit?.rank ?? 0));
   const reports: RuleReport[] = [];
   for (const rule of rules)
     for (const report of (await rule.audit?.check(evidence)) ?? []) reports.push({ ...report, rule });

@@ -55,6 +55,8 @@ export interface Rule {
     quotesLines?: boolean;
     /** Its findings concern only the plan of the agents that they name. */
     ownPlanOnly?: boolean;
+    /** It needs no plan, and so applies when no run is open too. */
+    withoutPlan?: boolean;
     check(evidence: Evidence): Report[] | Promise<Report[]>;
   };
 }

@@ -3,7 +3,6 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { unique } from '../base/collections.ts';
-import { DEFAULT_CONFIG } from '../base/config.ts';
 import { errorCode, ToolError } from '../base/errors.ts';
 import { dirOf } from '../base/paths.ts';
 import { count } from '../base/words.ts';
@@ -14,21 +13,23 @@ import { enter, ledgerAt } from '../ledger/entries.ts';
 import { takeOrigin } from '../ledger/origin.ts';
 import { filesOf } from '../ownership/owner.ts';
 import { freezeAgents, freezeManifest } from '../plan/freeze.ts';
-import { type FrozenAgent, type FrozenManifest, type FrozenPlan, newTo, STATE_VERSION } from '../plan/frozen.ts';
+import { type FrozenAgent, type FrozenManifest, type FrozenPlan, newTo } from '../plan/frozen.ts';
 import type { Plan } from '../plan/plan.ts';
-import { statOf } from '../repo/checkout.ts';
-import { commitOf, currentBranch, sharedSettings } from '../repo/git.ts';
+import { requireCheckout, statOf } from '../repo/checkout.ts';
+import { commitOf } from '../repo/git.ts';
 import { identify, isAlive } from '../repo/processes.ts';
 import type { Repo } from '../repo/repo.ts';
 import type { Progress } from '../repo/run-command.ts';
 import { PRIVATE_DIR, PRIVATE_FILE } from '../repo/write.ts';
 import { stashingHook } from '../shell/commit-hooks.ts';
+import { authorsBeforeRun } from './agents/record.ts';
 import { allot } from './allot.ts';
 import { definitionFiles, writeRunBriefs } from './briefs.ts';
 import { pruneEnded } from './state/archive.ts';
 import { waitsIn } from './state/order.ts';
 import { observeTree } from './state/recording.ts';
 import { atWork, dismiss, type Run, record } from './state/run.ts';
+import { emptyRun } from './state/store.ts';
 import { worktreeIsGone } from './worktrees/branches.ts';
 
 export interface StartOptions {
@@ -105,21 +106,6 @@ export async function frozenWith(run: FrozenPlan, plan: Plan, repo: Repo, option
   };
 }
 
-const emptyRun = (root: string): FrozenPlan => ({
-  version: STATE_VERSION,
-  id: Math.random().toString(36).slice(2, 10),
-  root,
-  startedAt: Date.now(),
-  branch: currentBranch(root),
-  gitConfig: sharedSettings(root),
-  command: '',
-  manifests: [],
-  agents: [],
-  retired: [],
-  planFiles: [],
-  config: DEFAULT_CONFIG,
-});
-
 function removeDeadDrafts(home: string): void {
   for (const name of statOf(home) ? readdirSync(home) : []) {
     const pid = Number(/^draft-(\d+)$/.exec(name)?.[1]);
@@ -135,6 +121,7 @@ export async function openNewRun(plan: Plan, repo: Repo, dir: string, options: S
   const draft = `${home}/draft-${process.pid}`;
   try {
     const origin = takeOrigin(repo.root, repo.submodules);
+    origin.authors = authorsBeforeRun(requireCheckout(repo.root), origin.uncommitted);
     const frozen = await frozenWith(emptyRun(repo.root), plan, repo, options);
     mkdirSync(home, { recursive: true });
     pruneEnded(dirname(home));

@@ -27,13 +27,15 @@ interface Cause {
   instead?: string | string[];
   /** That advice is to commit. */
   insteadCommits?: boolean;
+  /** What it acts on, where that is narrower than the effect says. */
+  affects?: CommandRow['affects'];
 }
 
 export type Effect = Cause &
   // The source of the new content, where it shows: the caller's own words, or a commit.
   (
     | { kind: 'write'; action: WriteAction; target: Target | undefined; source?: 'caller' | 'git' }
-    | { kind: 'reach'; reach: Reach }
+    | { kind: 'reach'; reach: Reach; within?: Target[] }
     | { kind: 'read'; path: string; piped?: boolean }
     | { kind: 'resource'; name: string }
     | { kind: 'lint-briefs'; args: string[] }

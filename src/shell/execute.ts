@@ -60,13 +60,15 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
     why: row.why,
     instead: row.instead,
     insteadCommits: row.insteadCommits,
+    affects: row.affects,
   };
   // The `pip` of a scratch environment installs there, wherever it is run from.
   const environment = /^(\/(?:private\/)?(?:tmp|var)\/\S*)\/bin\/(?:pip|python)/.exec(
     call.prefix || (call.args[0]?.text ?? ''),
   )?.[1];
+  const within = row.affects === 'named' ? match.paths.flatMap((arg) => targetOf(arg, cwd) ?? []) : undefined;
   for (const reach of row.reaches ?? [])
-    shell.effects.push({ kind: 'reach', reach, ...cause, cwd: environment ?? cwd });
+    shell.effects.push({ kind: 'reach', reach, within, ...cause, cwd: environment ?? cwd });
   // These run the project's own scripts and hooks.
   if (row.does ? row.reaches?.length : program !== 'git' || row.reaches?.includes('commit')) opaque(call, shell);
   if (row.uses) shell.effects.push({ kind: 'resource', name: row.uses, ...cause });
@@ -117,7 +119,7 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
           'edit',
           patched.flat().map(({ path }) => ({ text: path })),
         );
-      shell.effects.push({ kind: 'reach', reach: 'tree', ...cause });
+      shell.effects.push({ kind: 'reach', reach: 'tree', ...cause, affects: 'nothing' });
       return unknown();
     }
     case 'add-package':

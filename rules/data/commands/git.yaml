@@ -3,34 +3,54 @@
 
 # The stash
 - { run: git stash list|show|create, does: nothing }
-- run: git stash
+- { run: git stash, values: -m --message }
+- &stash
+  run: git stash pop|apply|drop|clear|store|branch
+  affects: nothing
   reaches: [discard, repo]
   why: moves uncommitted work through the one stash that all agents and worktrees share
   instead: ["Read earlier content with `git show HEAD:{file}`.", "See your own changes with `git diff -- {files}`."]
+- {
+    <<: *stash,
+    run: git stash,
+    unless: --pathspec-from-file,
+    matching: "^stash (push|.*-- )",
+    paths: existing,
+    needs: paths,
+    affects: named,
+  }
+- { <<: *stash, run: git stash, when: -u --include-untracked -a --all, affects: all }
+- { <<: *stash, run: git stash, affects: tracked }
 
 # The index and commits
 - { run: git add|stage, when: -n --dry-run, values: --chmod, does: nothing }
-- {
+- &stage-all {
     run: git add|stage,
-    when: -A --all -u --update -p --patch -i --interactive -e --edit --renormalize --pathspec-from-file,
+    when: -A --all --pathspec-from-file,
     does: stage,
     otherwise: ":/",
     instead: &add "Stage your own files by name: `git add -- {files}`.",
   }
+- { <<: *stage-all, when: -u --update -p --patch -i --interactive -e --edit --renormalize, affects: tracked }
 - { run: git add|stage, does: stage, instead: *add }
 - {
     run: git commit,
     values: -m --message -F --file -C -c --reuse-message --reedit-message --author --date --fixup --squash -t --template --trailer --cleanup,
   }
 - { run: git commit, when: --dry-run --short --porcelain --long, does: nothing }
-- run: git commit
+- &amend
+  run: git commit
   when: --amend
+  unless: -a --all -i --include
+  affects: staged
   reaches: [tree, commit]
   why: rewrites the last commit, which may be another agent’s
   instead: "Make a new commit of your own files: `git commit -m message -- {files}`."
   insteadCommits: true
+- { <<: *amend, unless: "", affects: tracked }
 - {
     run: git commit,
+    affects: tracked,
     needs: paths,
     when: -n --no-verify,
     unless: -a --all -i --include,
@@ -43,17 +63,21 @@
     needs: paths,
     unless: -a --all -i --include,
     does: stage,
+    affects: tracked,
     reaches: [commit],
     instead: *commit,
     insteadCommits: true,
   }
-- {
+- &commit-staged {
     run: git commit|citool|gui,
+    unless: -a --all -i --include,
+    affects: staged,
     reaches: [tree, commit],
     why: "commits whatever any agent has staged or changed",
     instead: *commit,
     insteadCommits: true,
   }
+- { <<: *commit-staged, unless: "", affects: tracked }
 - { run: git rm|mv, when: -n --dry-run, does: nothing }
 - { run: git rm, when: --cached, does: stage }
 - { run: git rm, does: delete }
@@ -61,7 +85,7 @@
 
 # Restoring and resetting
 - { run: git restore, values: -s --source --conflict }
-- { run: git restore, when: -S --staged, unless: -W --worktree, does: stage, otherwise: ":/" }
+- { run: git restore, when: -S --staged, unless: -W --worktree, does: stage, affects: staged, otherwise: ":/" }
 - {
     run: git restore,
     matching: "(^| )(-s|--source)[= ]?(?!HEAD( |$))[^= ]",
@@ -70,6 +94,7 @@
     instead: &show "Read another revision without writing it: `git show HEAD:{file}`.",
   }
 - { run: git restore, does: restore, otherwise: ":/" }
+- { run: git reset, when: --hard --merge --keep, paths: none, needs: revision, reaches: [discard, tree] }
 - { run: git reset, when: --hard --merge --keep, reaches: [discard] }
 - run: git reset
   matching: "(^| )(origin|upstream)/|@\\{u"
@@ -80,8 +105,9 @@
   why: resets onto a remote branch that another agent’s fetch may have moved, so the next commit reverts what came in
   instead: "Make a new commit of your own files: `git commit -m message -- {files}`."
   insteadCommits: true
-- { run: git reset, paths: existing, needs: paths, does: stage }
+- { run: git reset, paths: existing, needs: paths, does: stage, affects: staged }
 - run: git reset
+  affects: staged
   reaches: [tree]
   why: unstages or uncommits every agent’s work
   instead: "Unstage only your own files: `git restore --staged -- {files}`."
@@ -89,6 +115,7 @@
 - {
     run: git clean,
     does: restore,
+    affects: untracked,
     otherwise: .,
     instead: "Remove your own files by name; list the others with `git clean -n`.",
   }
@@ -111,9 +138,24 @@
     instead: *show,
   }
 - { run: git checkout, unless: -b --orphan, paths: existing, needs: paths, does: restore }
+- {
+    run: git checkout|switch,
+    when: -f --force --discard-changes,
+    needs: revision,
+    paths: none,
+    reaches: [discard, tree],
+  }
 - { run: git checkout|switch, when: -f --force --discard-changes -p --patch, reaches: [discard] }
-- { run: git checkout|switch, when: -b -c --create --orphan --detach -d, reaches: [tree], why: *switch, instead: *look }
 - { run: git checkout|switch, needs: operand, reaches: [tree], why: *switch, instead: *look }
+- { run: git checkout|switch, when: --orphan, reaches: [tree], why: *switch, instead: *look }
+- {
+    run: git checkout|switch,
+    when: -b -c --create --detach -d,
+    reaches: [tree],
+    affects: branch,
+    why: *switch,
+    instead: *look,
+  }
 - { run: git bisect log|view|visualize|terms|help, does: nothing }
 - {
     run: git bisect,
@@ -126,7 +168,7 @@
 - {
     run: git merge|pull|rebase,
     when: --autostash,
-    reaches: [discard, repo],
+    reaches: [discard, tree, repo],
     why: "stashes every agent’s uncommitted work",
     instead: &fetch "Look without merging: `git fetch`, then `git log HEAD..@{upstream}`. Leave merging to the dispatcher.",
   }
@@ -245,13 +287,15 @@
     reaches: [repo],
     why: *config,
   }
-- {
-    run: git worktree remove|prune|move|unlock|repair,
+- &worktrees {
+    run: git worktree prune|move|unlock|repair,
     unless: -n --dry-run,
     reaches: [repo],
     why: "removes or moves a worktree that may hold another agent’s work",
     instead: "Leave worktrees to the dispatcher; `git worktree list` shows them.",
   }
+- { <<: *worktrees, run: git worktree remove, when: -f --force, does: delete }
+- { <<: *worktrees, run: git worktree remove }
 - { run: git worktree add, values: -b -B --reason, when: -B -f --force, reaches: [repo] }
 - {
     run: git worktree add,
@@ -323,12 +367,19 @@
     does: edit,
     instead: &hooks "Run the hooks on your own files: `pre-commit run --files {files}`.",
   }
-- { run: pre-commit run, reaches: [tree], why: "hides every unstaged change while the hooks run", instead: *hooks }
+- {
+    run: pre-commit run,
+    reaches: [tree],
+    affects: tracked,
+    why: "hides every unstaged change while the hooks run",
+    instead: *hooks,
+  }
 - {
     run: lint-staged,
     unless: --no-stash,
+    affects: tracked,
     reaches: [tree, repo],
     why: "stashes, and on a failure resets, the whole tree",
     instead: "Run the linters on your own files directly.",
   }
-- { run: lint-staged, reaches: [tree] }
+- { run: lint-staged, reaches: [tree], affects: staged }

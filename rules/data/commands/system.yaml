@@ -5,18 +5,25 @@
 - { run: pkill, when: -P --parent -F --pidfile -0, does: nothing }
 - {
     run: pkill|killall|killall5|kill-port|fkill|taskkill,
+    affects: processes,
     unless: -l /PID,
     reaches: [host],
     why: &byName "kills processes by name or port, the other agents’ among them",
   }
-- { run: fuser, when: -k --kill, reaches: [host], why: *byName }
+- { run: fuser, when: -k --kill, reaches: [host], affects: processes, why: *byName }
 - { run: fuser, does: select }
 - { run: kill, when: -0 -l, does: nothing }
-- { run: kill, values: -s -n, needs: selection, reaches: [host], why: *byName }
-- { run: kill, matching: "^\\S+.* -1$|(^| )0$", reaches: [host], why: "signals every process it can" }
-- { run: pm2 kill, reaches: [host] }
+- { run: kill, values: -s -n, needs: selection, reaches: [host], affects: processes, why: *byName }
+- {
+    run: kill,
+    matching: "^\\S+.* -1$|(^| )0$",
+    reaches: [host],
+    affects: processes,
+    why: "signals every process it can",
+  }
+- { run: pm2 kill, reaches: [host], affects: processes }
 - { run: pm2 stop|delete|restart|reload all, reaches: [host] }
-- { run: tmux kill-server, reaches: [host] }
+- { run: tmux kill-server, reaches: [host], affects: processes }
 - { run: gradle|gradlew, when: --stop, reaches: [host] }
 - {
     run: systemctl stop|restart|kill|disable|reboot|poweroff,

@@ -167,3 +167,5 @@ export function indexClaims(sets: readonly PathSet[]): ClaimIndex {
   const patterns = sets.filter(({ glob }) => !isFileGlob(glob));
   return { names: (path) => named.has(path), holds: (path) => named.has(path) || anyHolds(patterns, path) };
 }
+
+export const WHOLE_TREE: PathSet[] = [{ glob: { base: '', rest: '**' }, except: [] }];

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import type { CommandName } from '../../base/command-line.ts';
 import { ToolError } from '../../base/errors.ts';
-import { hookCommand } from '../../harnesses/install/hook-command.ts';
+import { type GuardMode, hookCommand } from '../../harnesses/install/hook-command.ts';
 import { hooksFile, installHooks, uninstallHooks } from '../../harnesses/install/hooks.ts';
 import { writeLauncher } from '../../harnesses/install/launcher.ts';
 import { selfTest } from '../../harnesses/install/self-test.ts';
 import { type HarnessWith, harnessesWith } from '../../harnesses/registry.ts';
 import { type Checkout, requireCheckout } from '../../repo/checkout.ts';
-import { choice, parseArguments } from '../arguments.ts';
+import { choice, guardModeOf, parseArguments } from '../arguments.ts';
 import { installGitHook, uninstallGitHook } from '../install/git-hook.ts';
 import { installSkill, uninstallSkill } from '../install/skill.ts';
 import { executable, packageFile } from '../installation.ts';
@@ -27,19 +27,19 @@ function skill({ root }: Checkout, target: string | undefined, undo: boolean): s
     : `${file} is up to date.`;
 }
 
-function hooks(checkout: Checkout, harness: HarnessWith<'hooks'>, oneWriter: boolean, undo: boolean): void {
+function hooks(checkout: Checkout, harness: HarnessWith<'hooks'>, mode: GuardMode, undo: boolean): void {
   const [{ name }, { next }, file] = [harness, harness.hooks, hooksFile(harness)];
   if (undo) {
     say(uninstallHooks(checkout.root, harness) ? `Removed the guard from ${file}.` : `${file} does not run the guard.`);
     return;
   }
-  const changed = installHooks(checkout.root, harness, oneWriter);
+  const changed = installHooks(checkout.root, harness, mode);
   say(
     changed
       ? `Added the guard to ${file}. \`lint-briefs uninstall ${name}\` takes it out.`
       : `${file} runs the guard already.`,
   );
-  selfTest(harness, hookCommand(oneWriter), executable());
+  selfTest(harness, hookCommand(mode, true), executable());
   say(
     'Self-test passed: the hook let an agent write its own file, and refused it another’s.',
     ...(changed ? [next] : []),
@@ -51,13 +51,14 @@ export async function run(args: string[], name: CommandName): Promise<number> {
   const able = harnessesWith('hooks');
   const what = choice('What to install', positionals[0] ?? '', ['git', 'skill', ...able.map((one) => one.name)]);
   const harness = able.find((one) => one.name === what);
-  const { undo = name === 'uninstall', 'one-writer': oneWriter = false } = values;
-  if (oneWriter && !harness)
-    throw new ToolError(`--one-writer goes with a harness, such as \`install ${able[0]?.name}\`.`);
+  const { undo = name === 'uninstall' } = values;
+  const mode = guardModeOf(values);
+  if (mode !== 'default' && !harness)
+    throw new ToolError(`--${mode} goes with a harness, such as \`install ${able[0]?.name}\`.`);
   const checkout = requireCheckout('.');
   if (!undo && what !== 'skill') writeLauncher(checkout, executable());
   if (what === 'git') say(undo ? uninstallGitHook(checkout) : installGitHook(checkout));
-  else if (harness) hooks(checkout, harness, oneWriter, undo);
+  else if (harness) hooks(checkout, harness, mode, undo);
   else say(skill(checkout, values.target, undo));
   return 0;
 }

@@ -1,3 +1,4 @@
+import { frontMatter } from '../../base/front-matter.ts';
 import { doubleQuoted } from '../../base/quote.ts';
 import type { Harness, Hooks, Subagent } from '../harness.ts';
 
@@ -7,6 +8,11 @@ const WRITERS = 'Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__
 export const claudeRefusal = (reason: string): object => ({
   hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason },
 });
+
+export const CLAUDE_LIFECYCLE = {
+  starts: ['SessionStart', 'SubagentStart'],
+  ends: { session: 'SessionEnd', subagent: 'SubagentStop' },
+};
 
 export const claudeSample: Hooks['sample'] = (cwd, agentType, command) => ({
   hook_event_name: 'PreToolUse',
@@ -36,13 +42,22 @@ function writeDefinition({ name, description, brief, readOnly, writes, needsWork
 export const claude: Harness = {
   name: 'claude',
   vocabulary: {
-    events: { pretooluse: 'before', posttooluse: 'after', posttoolusefailure: 'failed', sessionend: 'end' },
+    events: {
+      pretooluse: 'before',
+      posttooluse: 'after',
+      posttoolusefailure: 'failed',
+      sessionstart: 'start',
+      subagentstart: 'start',
+      sessionend: 'end',
+      subagentstop: 'end',
+    },
     tools: {
       read: ['read'],
       edit: ['edit', 'multiedit', 'notebookedit'],
       write: ['write'],
       shell: ['bash', 'powershell', 'monitor'],
       spawn: ['agent', 'task'],
+      stop: ['taskstop'],
       harmless:
         'grep glob ls webfetch websearch toolsearch skill todowrite askuserquestion taskoutput bashoutput'.split(' '),
     },
@@ -57,6 +72,8 @@ export const claude: Harness = {
       agentType: ['agent_type'],
       tool: ['tool_name'],
       input: ['tool_input'],
+      output: ['tool_response'],
+      again: ['stop_hook_active'],
       path: ['file_path', 'notebook_path'],
       content: ['content'],
       edits: ['edits'],
@@ -69,19 +86,54 @@ export const claude: Harness = {
       background: ['run_in_background'],
       spawnedType: ['subagent_type'],
       isolation: ['isolation'],
+      prompt: ['prompt'],
+      task: ['description'],
+      spawned: ['agentId'],
+      status: ['status'],
+      stopped: ['task_id'],
     },
   },
-  dialects: [{ recognises: () => true, knows: 'subagents', refuse: claudeRefusal }],
+  dialects: [
+    {
+      recognises: () => true,
+      knows: 'subagents',
+      refuse: claudeRefusal,
+      notify: (additionalContext, { hook_event_name: hookEventName }) => ({
+        hookSpecificOutput: { hookEventName, additionalContext },
+      }),
+      warn: (systemMessage) => ({ systemMessage }),
+      hold: (reason) => ({ decision: 'block', reason }),
+      // An internal layout, so nothing may depend on the file being there.
+      transcriptOf: ({ transcript_path: path, agent_id: id }) =>
+        typeof path === 'string' && /^[\w-]+$/.test(String(id))
+          ? `${path.replace(/\.jsonl$/, '')}/subagents/agent-${id}.jsonl`
+          : undefined,
+    },
+  ],
   settings: ['.claude/settings.json', '.claude/settings.local.json'],
   projectVariable: 'CLAUDE_PROJECT_DIR',
   hooks: {
-    events: { PreToolUse: `${WRITERS}|Agent`, PostToolUse: `${WRITERS}|Read`, PostToolUseFailure: WRITERS },
-    end: 'SessionEnd',
+    events: {
+      PreToolUse: `${WRITERS}|Agent`,
+      PostToolUse: `${WRITERS}|Read|Agent|TaskStop`,
+      PostToolUseFailure: WRITERS,
+    },
+    ...CLAUDE_LIFECYCLE,
     offSwitch: 'disableAllHooks',
     watched: AGENTS,
     next: `If Claude Code is running and had no ${AGENTS} folder, restart it, so that it will see new subagents.`,
     sample: claudeSample,
   },
-  definitions: { dir: AGENTS, extension: 'md', makesWorktrees: true, write: writeDefinition },
+  definitions: {
+    dir: AGENTS,
+    extension: 'md',
+    makesWorktrees: true,
+    write: writeDefinition,
+    readOnlyTypes: ['Explore', 'Plan', 'claude-code-guide'],
+    isReadOnly(definition) {
+      const tools = /^tools:(.*(?:\n\s*- .*)*)/m.exec(definition.slice(0, frontMatter(definition)?.end ?? 0))?.[1];
+      return !!tools?.trim() && !/\b(?:Edit|MultiEdit|Write|NotebookEdit)\b|\*|mcp__/.test(tools);
+    },
+  },
   skill: '.claude/skills/lint-briefs/SKILL.md',
 };

@@ -1,8 +1,8 @@
 import { doubleQuoted } from '../../base/quote.ts';
-import { claudeSample } from '../claude/harness.ts';
+import { CLAUDE_LIFECYCLE, claudeSample } from '../claude/harness.ts';
 import type { Harness, Subagent } from '../harness.ts';
 
-const WRITERS = 'Bash|apply_patch|mcp__.*';
+const WRITERS = 'Bash|apply_patch|mcp__.*|spawn_agent';
 
 function writeDefinition({ name, description, brief, readOnly, writes }: Subagent): string {
   const lines = brief.split('\n').map((line) => doubleQuoted(line).slice(1, -1));
@@ -24,16 +24,28 @@ export const codex: Harness = {
       spawn: ['spawn_agent'],
       harmless: ['web_search', 'update_plan', 'wait_agent'],
     },
-    fields: { command: ['input', 'patch'], directory: ['workdir'] },
+    fields: {
+      command: ['input', 'patch'],
+      directory: ['workdir'],
+      spawnedType: ['agent_type'],
+      prompt: ['message'],
+      spawned: ['agent_id'],
+    },
   },
   dialects: [],
   settings: ['.codex/hooks.json', '.codex/config.toml'],
   hooks: {
     events: { PreToolUse: WRITERS, PostToolUse: WRITERS },
-    end: 'SessionEnd',
+    ...CLAUDE_LIFECYCLE,
     next: 'Codex skips a new hook until you trust it: open /hooks there.',
     sample: claudeSample,
   },
-  definitions: { dir: '.codex/agents', extension: 'toml', write: writeDefinition },
+  definitions: {
+    dir: '.codex/agents',
+    extension: 'toml',
+    write: writeDefinition,
+    readOnlyTypes: ['explorer'],
+    isReadOnly: (definition) => /^sandbox_mode\s*=\s*["']read-only/m.test(definition),
+  },
   skill: '.agents/skills/lint-briefs/SKILL.md',
 };

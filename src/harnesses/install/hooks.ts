@@ -7,7 +7,7 @@ import { statOf } from '../../repo/checkout.ts';
 import { writeAtomically } from '../../repo/write.ts';
 import type { Harness } from '../harness.ts';
 import { type HarnessWith, harnessesWith } from '../registry.ts';
-import { HOOK_MARK, hookCommand } from './hook-command.ts';
+import { type GuardMode, HOOK_MARK, hookCommand } from './hook-command.ts';
 
 type Group = { matcher?: string; hooks?: { command?: unknown }[] };
 
@@ -75,14 +75,19 @@ function rewrite(root: string, harness: Harness, wanted: Record<string, Group>):
 }
 
 /** Adds the guard to a harness's project settings. Returns whether that changed them. */
-export function installHooks(root: string, harness: HarnessWith<'hooks'>, oneWriter: boolean): boolean {
-  const { events, end, watched, offSwitch } = harness.hooks;
-  const hooks = [{ type: 'command', command: hookCommand(oneWriter), timeout: TIMEOUT_SECONDS }];
+export function installHooks(root: string, harness: HarnessWith<'hooks'>, mode: GuardMode): boolean {
+  const { events, starts, ends, watched, offSwitch } = harness.hooks;
+  const hook = (forTools: boolean, timeout = TIMEOUT_SECONDS): object[] => [
+    { type: 'command', command: hookCommand(mode, forTools), timeout },
+  ];
   const wanted: Record<string, Group> = Object.fromEntries(
-    Object.entries(events).map(([event, matcher]) => [event, { matcher, hooks }]),
+    Object.entries(events).map(([event, matcher]) => [event, { matcher, hooks: hook(true) }]),
   );
-  // A hold is released when its session ends, and harnesses give that hook little time.
-  if (oneWriter) wanted[end] = { hooks: [{ ...hooks[0], timeout: 3 } as object] };
+  if (mode !== 'runs-only') {
+    for (const event of [...starts, ends.subagent]) wanted[event] = { hooks: hook(false) };
+    // Harnesses give this one little time.
+    wanted[ends.session] = { hooks: hook(false, 3) };
+  }
   const switchedOff = harness.settings.find(
     (one) =>
       offSwitch && statOf(`${root}/${one}`) && parse(readFileSync(`${root}/${one}`, 'utf8'))?.[offSwitch] === true,

@@ -17,6 +17,8 @@ export function writeLauncher({ commonDir }: Checkout, executable: string): void
     `node=${shellWord(process.execPath)}`,
     '[ -x "$node" ] || node=node',
     `[ -f ${shellWord(executable)} ] && exec "$node" ${shellWord(executable)} "$@"`,
+    '# With this file gone, the next hook looks for another installation, and says so if there is none.',
+    '[ "$1" = guard ] && ! command -v lint-briefs >/dev/null && rm -f "$0" && exec cat >/dev/null',
     'exec lint-briefs "$@"',
   ];
   writeAtomically(`${commonDir}/${LAUNCHER}`, `${script.join('\n')}\n`);

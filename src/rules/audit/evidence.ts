@@ -45,5 +45,7 @@ export interface Evidence {
   branches: Branch[];
   sweeps: { agent: Member; results: GrepBack[] }[];
   gitConfig: string[];
+  /** Whether an agent is in no plan. */
+  isUnplanned(agent: string | undefined): boolean;
   failedGates: { location: Location; failure: ShellFailure }[];
 }

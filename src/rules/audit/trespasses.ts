@@ -18,7 +18,7 @@ export interface Trespass {
   where: string;
 }
 
-function findTrespasses({ run, ownership, histories, branches, imported }: Evidence): Trespass[] {
+function findTrespasses({ run, ownership, histories, branches, imported, isUnplanned }: Evidence): Trespass[] {
   const anywhere = ownership.claimsAmong((owner) => owner !== ownership.dispatcher);
   const shared = ownership.claimsAmong(({ isolation }) => isolation === 'shared');
   const mergedIn = new Set(
@@ -38,8 +38,10 @@ function findTrespasses({ run, ownership, histories, branches, imported }: Evide
     // Once what was erased is back, neither a restore nor what the recovery has undone leaves anything behind.
     const undone = states.findLastIndex((state, n) => n < recovered && !differ(state, states[recovered]));
     const changes = states.filter(
-      ({ writer: { how } }, n) =>
+      ({ writer: { how, agent }, owners = [] }, n) =>
         n > 0 &&
+        // An agent that is in no plan may write what nobody claims.
+        !(isUnplanned(agent) && !owners.length) &&
         how !== 'recovery' &&
         how !== 'merge' &&
         !(n < recovered && (how === 'restore' || (undone >= 0 && n > undone))),

@@ -29,15 +29,18 @@ const victimOf = ({ work: { writer } }: FoundLoss): string | undefined =>
   writer.how || writer.during.length < 2 ? writer.agent : undefined;
 
 function whose({ work: { writer, position } }: FoundLoss): string {
-  if (position < 0) return 'The uncommitted work that the run found in';
+  if (position < 0)
+    return writer.agent ? `The unsaved work of ${code(writer.agent)} in` : 'The uncommitted work that was found in';
   if (writer.agent && (writer.how || !writer.during.includes(writer.agent)))
     return `The change that ${code(writer.agent)} made to`;
   return `A change made ${circumstances(writer)} to`;
 }
 
-function how({ damage, eraser, work, stashed, branch, verdict }: FoundLoss): string {
+function how({ damage, eraser, work, stashed, branch, verdict, after }: FoundLoss): string {
   if (stashed) return 'It is in a stash, and has not come back.';
   if (branch) return `It is committed on ${code(branch)}, which was left ${circumstances(eraser)}.`;
+  if (after.unwatched)
+    return `${HAPPENED[damage]} while ${eraser.agent ? `${code(eraser.agent)} was working alone` : 'no agent was at work'}. That may have been meant.`;
   const own = work.writer.agent ?? OUTSIDER;
   const doubt =
     verdict === 'error'
@@ -126,6 +129,7 @@ export const rule: Rule = {
   summary: 'Recorded work was reverted, deleted or overwritten, and nothing shows that it was meant.',
   audit: {
     rank: 1,
+    withoutPlan: true,
     quotesLines: true,
     check: (evidence) => [...lostUpdates(evidence), ...droppedCommits(evidence), ...abandonedWork(evidence)],
   },

@@ -34,5 +34,5 @@ export const rule: Rule = {
   id: 'mixed-commit',
   severity: 'error',
   summary: 'A commit undid committed work, or took in a working agent’s lines.',
-  audit: { rank: 2, check: mixedCommits },
+  audit: { rank: 2, withoutPlan: true, check: mixedCommits },
 };

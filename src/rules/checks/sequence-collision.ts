@@ -75,5 +75,5 @@ export const rule: Rule = {
         mutual: true,
       };
     }),
-  audit: { rank: 10, check: duplicateNumbers },
+  audit: { rank: 10, withoutPlan: true, check: duplicateNumbers },
 };

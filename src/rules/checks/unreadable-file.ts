@@ -33,5 +33,5 @@ export const rule: Rule = {
       related: sorted.slice(1, MOST_RELATED).map((other) => ({ message: clip(other.reason, 120), at: other.at })),
     }));
   },
-  audit: { rank: 3, check: unkeptFiles },
+  audit: { rank: 3, withoutPlan: true, check: unkeptFiles },
 };

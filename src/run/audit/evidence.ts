@@ -14,7 +14,7 @@ import { changedBetween, git, isAncestor, readBlobs, records, sharedSettings } f
 import { openRepo } from '../../repo/git-repo.ts';
 import type { Branch, Evidence } from '../../rules/audit/evidence.ts';
 import { observeTree, rolesIn } from '../state/recording.ts';
-import type { Run } from '../state/run.ts';
+import type { Recorded } from '../state/run.ts';
 import { abandonedCommit, droppedFiles, stashesOn, tipOf } from '../worktrees/branches.ts';
 import { uncommittedIn } from '../worktrees/unsaved.ts';
 import { grepBack } from './grep-back.ts';
@@ -22,7 +22,7 @@ import { grepBack } from './grep-back.ts';
 const SECRET_NAME =
   /^\.env|^\.(?:npm|yarn|net|pypi)rc|^id_[a-z\d]+$|^\.?(?:credentials|secrets?)\b|\.(?:env|pem|key|tfvars)$/i;
 
-function readBranch(run: Run, agent: Member): Branch[] {
+function readBranch(run: Recorded, agent: Member): Branch[] {
   const { root } = run.plan;
   const [tip, tree, dir] = [tipOf(run, agent), agent.turn.worktree, agent.worktree?.dir];
   if (!tip || !tree || !dir) return [];
@@ -68,7 +68,7 @@ function readBranch(run: Run, agent: Member): Branch[] {
 }
 
 /** Everything but the gates, whose own output is nobody's change. */
-export async function gatherEvidence(run: Run): Promise<Omit<Evidence, 'failedGates'>> {
+export async function gatherEvidence(run: Recorded): Promise<Omit<Evidence, 'failedGates'>> {
   const opening = openRepo(run.plan.root);
   observeTree(run);
   const chronicle = readChronicle(run.ledger);
@@ -108,6 +108,7 @@ export async function gatherEvidence(run: Run): Promise<Omit<Evidence, 'failedGa
     isSecret: (path) => ignored().has(path) || untracked.has(path) || SECRET_NAME.test(nameOf(path)),
     branches,
     sweeps,
+    isUnplanned: (agent) => !!chronicle.roster.leadOf(agent),
     gitConfig: sharedSettings(run.plan.root),
   };
 }

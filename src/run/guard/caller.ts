@@ -4,17 +4,23 @@ import type { ToolEvent } from '../../harnesses/event.ts';
 import type { Member } from '../../plan/frozen.ts';
 import { realPath } from '../../repo/checkout.ts';
 import { memberNamed, type Run } from '../state/run.ts';
+import { bind, leadsOf, memberStartedAs, noteLead } from './crew.ts';
+import type { Attendance } from './visit.ts';
 
-/** Who makes a call. A stranger is a subagent that has not joined; an unknown caller's harness does not say. */
+/**
+ * Who makes a call. A stranger is a lead's subagent that has not joined, and an unplanned agent is of another session.
+ * An unknown caller's harness does not say.
+ */
 export type Caller =
   | { role: 'agent'; agent: Member; by: 'join' | 'name' | 'worktree' }
+  | { role: 'unplanned'; id: string; isSubagent: boolean; agent?: undefined }
   | { role: 'dispatcher' | 'stranger' | 'unknown'; agent?: undefined };
 
 /** What a join binds. Undefined where the harness gives nothing to bind. */
 export const callerKey = ({ knows, session, subagent }: ToolEvent): string | undefined =>
   knows === 'nothing' ? undefined : (subagent ?? session) || undefined;
 
-export function identifyCaller(run: Run, event: ToolEvent, env: NodeJS.ProcessEnv): Caller {
+function byIdentity(run: Run, event: ToolEvent, env: NodeJS.ProcessEnv): Caller {
   const key = callerKey(event);
   const bound = key ? run.agents.filter(({ turn }) => turn.caller === key) : [];
   // A lead that did one task itself is the dispatcher again once that is over.
@@ -35,6 +41,21 @@ export function identifyCaller(run: Run, event: ToolEvent, env: NodeJS.ProcessEn
   return { role: event.knows === 'subagents' ? 'dispatcher' : 'unknown' };
 }
 
+/** Tells who a caller is, and notes what that shows about the run. Without `attendance`, every session is a lead. */
+export function identifyCaller(run: Run, event: ToolEvent, env: NodeJS.ProcessEnv, attendance?: Attendance): Caller {
+  const caller = byIdentity(run, event, env);
+  if (!attendance || event.knows !== 'subagents') return caller;
+  const { presence, self } = attendance;
+  if (caller.agent && event.subagent) noteLead(run, event.session);
+  if (caller.agent) return caller;
+  const member = event.subagent ? memberStartedAs(run, event, attendance) : undefined;
+  if (member && bind(run, member, self.key, presence)) return { role: 'agent', agent: member, by: 'join' };
+  noteLead(run, event.session, true);
+  return leadsOf(run).includes(event.session) ? caller : { role: 'unplanned', id: self.id, isSubagent: !!self.lead };
+}
+
 /** The name under which a caller's work is recorded, if it has one. */
 export const authorOf = (caller: Caller): string | undefined =>
-  caller.agent?.id ?? (caller.role === 'dispatcher' ? DISPATCHER : undefined);
+  caller.role === 'unplanned'
+    ? caller.id
+    : (caller.agent?.id ?? (caller.role === 'dispatcher' ? DISPATCHER : undefined));

@@ -1,58 +1,163 @@
+import { skimCommandLine } from '../../base/command-line.ts';
+import { anyHolds } from '../../base/globs/glob.ts';
+import { DISPATCHER } from '../../formats/manifest.ts';
 import type { ToolEvent } from '../../harnesses/event.ts';
+import type { Call } from '../../ledger/calls.ts';
+import { claimsOf } from '../../plan/frozen.ts';
 import { liveView } from '../../repo/live-view.ts';
 import type { RepoView } from '../../repo/repo.ts';
 import { type Effect, effectsOf } from '../../shell/effects.ts';
-import { type Run, record } from '../state/run.ts';
-import { type Caller, identifyCaller } from './caller.ts';
+import { enrol } from '../agents/ledgers.ts';
+import { ledgerClaims, rolesIn } from '../state/recording.ts';
+import { memberNamed, type Run } from '../state/run.ts';
+import { authorOf, type Caller, identifyCaller } from './caller.ts';
+import { awaitTurn, harmInCompany, noteBackground, type Standpoint, surroundingsOf } from './company.ts';
+import { isAttended, noteLead, noteSeen, noteSpawn, standpointIn } from './crew.ts';
 import { effectsOfEvent, isLifted } from './effects.ts';
+import { filesEdited, noticesFor } from './inbox.ts';
 import { noteRefusal, noteUnparsed } from './incidents.ts';
+import type { Notice } from './notices.ts';
 import { staleWrite } from './overwrites.ts';
 import { breachOfPlan } from './policy.ts';
-import { recordAfter, recordBefore, recordRefusal, type ToolCall } from './recording.ts';
+import { type Recorder, recordAfter, recordBefore, recordRefusal, type ToolCall } from './recording.ts';
 import type { Refusal } from './refusal.ts';
+import type { Answer } from './unplanned.ts';
 import { judgeVerb } from './verbs.ts';
+import type { Attendance, GuardSettings } from './visit.ts';
 
 /** The tree that a caller works in. A worktree that is yet to be made gives git nothing to answer from. */
 const viewFor = (run: Run, { agent }: Caller): RepoView =>
   liveView(agent?.worktree && agent.turn.worktree?.made ? agent.worktree.dir : run.plan.root);
 
-/** Applies an open run's plan to one tool event. */
-export async function enforce(run: Run, event: ToolEvent, env: NodeJS.ProcessEnv): Promise<Refusal | undefined> {
-  let caller = identifyCaller(run, event, env);
-  let view = viewFor(run, caller);
-  const analyse = (): Promise<Effect[]> => effectsOfEvent(event, view, run.plan.config.commands);
-  const callWith = (effects: Effect[]): ToolCall => ({
-    run,
-    caller,
-    event,
-    effects,
-    view: view.root === run.plan.root ? view : liveView(run.plan.root),
-  });
+function recorderFor(run: Run, caller: Caller, event: ToolEvent): Recorder {
+  const mayChange = (path: string): boolean =>
+    caller.agent ? anyHolds(claimsOf(caller.agent), path) : caller.role === 'dispatcher' || caller.role === 'unplanned';
+  return { ledger: run.ledger, claims: ledgerClaims(run), author: authorOf(caller), event, mayChange };
+}
 
-  if (event.phase !== 'before') {
-    if (!caller.agent?.worktree) await recordAfter({ run, caller, event }, async () => callWith(await analyse()));
-    return undefined;
+/** The dispatcher answers for the work of agents whose turn is over. */
+function ownWorkOf(run: Run, caller: Caller, standpoint: Standpoint | undefined): (author: string) => boolean {
+  if (caller.role === 'unplanned') return (author) => standpoint?.relate(author).is === 'own';
+  if (caller.role === 'dispatcher')
+    return (author) => author === DISPATCHER || memberNamed(run, author)?.turn.state === 'done';
+  return (author) => author === caller.agent?.id;
+}
+
+/** One call in the tree of an open run. */
+class RunGuard {
+  caller: Caller;
+
+  constructor(
+    private readonly run: Run,
+    private readonly event: ToolEvent,
+    private readonly settings: GuardSettings,
+    private readonly attendance?: Attendance,
+  ) {
+    this.caller = identifyCaller(run, event, settings.env, attendance);
+    if (attendance && this.caller.role === 'unplanned')
+      enrol(run.ledger, [
+        ...attendance.presence.present.filter(({ id }) => id === attendance.self.lead),
+        attendance.self,
+      ]);
   }
 
-  const effects = await analyse();
-  let refusal: Refusal | undefined;
-  for (const effect of effectsOf(effects, 'lint-briefs')) {
-    const verdict = judgeVerb(run, caller, effect, event);
-    if ('kind' in verdict) refusal ??= verdict;
-    else if (verdict !== caller) [caller, view] = [verdict, viewFor(run, verdict)];
+  private analyse(): Promise<Effect[]> {
+    return effectsOfEvent(this.event, viewFor(this.run, this.caller), this.run.plan.config.commands);
   }
-  if (caller.agent && !caller.agent.turn.seen) record(run, { type: 'seen', agent: caller.agent.id });
 
-  // Lifted, the guard still records, so that the audit keeps its evidence.
-  const lifted = isLifted(env);
-  const call = callWith(effects);
-  refusal = lifted ? undefined : (refusal ?? breachOfPlan(call, view));
-  if (!caller.agent?.worktree) {
-    if (refusal) recordRefusal(call);
-    else refusal = recordBefore(call, (opening) => (lifted ? undefined : staleWrite(run, opening)));
+  private callWith(effects: Effect[]): ToolCall {
+    return { ...recorderFor(this.run, this.caller, this.event), effects, view: liveView(this.run.plan.root) };
   }
-  const [unparsed] = lifted ? [] : effectsOf(effects, 'unparsed');
-  if (refusal) noteRefusal(run, caller, refusal);
-  else if (unparsed) noteUnparsed(run, caller, unparsed.command);
-  return refusal;
+
+  private standpoint(): Standpoint | undefined {
+    return this.attendance && standpointIn(this.run, this.caller, this.attendance);
+  }
+
+  private async notices(call?: ToolCall, standpoint = this.standpoint()): Promise<Notice[]> {
+    const { run, caller, event } = this;
+    if (!authorOf(caller) || event.knows !== 'subagents' || event.phase === 'failed') return [];
+    const edits = call && standpoint && { paths: filesEdited(call), around: surroundingsOf(call, standpoint) };
+    return noticesFor(recorderFor(run, caller, event), rolesIn(run), ownWorkOf(run, caller, standpoint), edits);
+  }
+
+  async after(): Promise<Answer> {
+    const { run, event } = this;
+    // The hook before `run start` came when there was no run yet.
+    if (
+      event.phase === 'after' &&
+      event.action.kind === 'shell' &&
+      /\brun\b.*\bstart\b/.test(event.action.command) &&
+      !this.caller.agent
+    ) {
+      const starts = effectsOf(await this.analyse(), 'lint-briefs').some(
+        ({ args }) => skimCommandLine(args).name === 'run start',
+      );
+      if (starts) noteLead(run, event.session);
+      if (starts) this.caller = identifyCaller(run, event, this.settings.env, this.attendance);
+    }
+    if (this.caller.agent?.worktree) return {};
+    await recordAfter(recorderFor(run, this.caller, event), async () => this.callWith(await this.analyse()));
+    return { notices: await this.notices() };
+  }
+
+  /** A call of lint-briefs itself may be refused, or may tell who the caller is. */
+  private judgeVerbs(effects: Effect[]): Refusal | undefined {
+    let refusal: Refusal | undefined;
+    for (const effect of effectsOf(effects, 'lint-briefs')) {
+      const verdict = judgeVerb(this.run, this.caller, effect, this.event, this.attendance?.presence);
+      if ('kind' in verdict) refusal ??= verdict;
+      else this.caller = verdict;
+    }
+    return refusal;
+  }
+
+  private breach(call: ToolCall): Refusal | undefined {
+    const { run, caller, attendance } = this;
+    // The claims of a run that everyone has left lock nobody out.
+    if (caller.role === 'unplanned' && attendance && !isAttended(run, attendance.presence)) return undefined;
+    return breachOfPlan(run, caller, call, caller.agent?.worktree ? viewFor(run, caller) : call.view);
+  }
+
+  async before(): Promise<Answer> {
+    const { run, settings } = this;
+    const effects = await this.analyse();
+    const ofVerbs = this.judgeVerbs(effects);
+    const { caller } = this;
+    noteSeen(run, caller, this.attendance);
+    // Lifted, the guard still records, so that the audit keeps its evidence.
+    const isJudged = !isLifted(settings.env);
+    const [call, standpoint] = [this.callWith(effects), this.standpoint()];
+    let refusal = isJudged ? (ofVerbs ?? this.breach(call)) : undefined;
+    const isRecorded = !caller.agent?.worktree;
+    if (isRecorded && refusal) recordRefusal(call);
+    else if (isRecorded) {
+      if (isJudged && standpoint) await awaitTurn(call, settings.waitMs);
+      const harmOf = (opening: Call): Refusal | undefined =>
+        (caller.role === 'unplanned' ? undefined : staleWrite(run.ledger, opening)) ??
+        (standpoint && harmInCompany(call, opening, standpoint));
+      refusal = recordBefore(call, (opening) => (isJudged ? harmOf(opening) : undefined));
+    }
+    const who = authorOf(caller) ?? `(${caller.role})`;
+    if (refusal) {
+      noteRefusal(run.ledger, who, refusal, run.plan.command);
+      return { refusal };
+    }
+    const [unparsed] = isJudged ? effectsOf(effects, 'unparsed') : [];
+    if (unparsed) noteUnparsed(run.ledger, who, unparsed.command);
+    if (this.attendance) noteBackground(call, this.attendance);
+    return { notices: isRecorded ? await this.notices(call, standpoint) : [] };
+  }
+}
+
+/** Applies an open run's plans to a tool call. `role` says what part the caller has in them. */
+export async function enforce(
+  run: Run,
+  event: ToolEvent,
+  settings: GuardSettings,
+  attendance?: Attendance,
+): Promise<Answer & Pick<Caller, 'role'>> {
+  const guard = new RunGuard(run, event, settings, attendance);
+  const answer = await (event.phase === 'before' ? guard.before() : guard.after());
+  if (!answer.refusal) noteSpawn(run, event, attendance?.presence);
+  return { ...answer, role: guard.caller.role };
 }

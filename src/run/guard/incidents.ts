@@ -1,9 +1,7 @@
 import { code } from '../../base/quote.ts';
 import { clip } from '../../base/words.ts';
-import { enter, type Incident } from '../../ledger/entries.ts';
+import { enter, type Incident, type Ledger } from '../../ledger/entries.ts';
 import { commandTable, programName } from '../../shell/table.ts';
-import type { Run } from '../state/run.ts';
-import { authorOf, type Caller } from './caller.ts';
 import { type Refusal, wordRefusal } from './refusal.ts';
 
 /** Only a command's program is kept, with its subcommand if the table knows that. The rest may hold credentials. */
@@ -20,11 +18,9 @@ function withoutArguments(command: string): string {
   return command && `${[program, ...kept.slice(1)].join(' ')}${words.length > kept.length || !program ? ' …' : ''}`;
 }
 
-function note({ ledger }: Run, caller: Caller, incident: Omit<Incident, 'agent' | 'at'>): void {
+function note(ledger: Ledger, agent: string, incident: Omit<Incident, 'agent' | 'at'>): void {
   try {
-    enter(ledger, [
-      { ...incident, agent: authorOf(caller) ?? `(${caller.role})`, what: clip(incident.what, 400), at: Date.now() },
-    ]);
+    enter(ledger, [{ ...incident, agent, what: clip(incident.what, 400), at: Date.now() }]);
   } catch {
     // The verdict stands even if it cannot be noted.
   }
@@ -32,17 +28,17 @@ function note({ ledger }: Run, caller: Caller, incident: Omit<Incident, 'agent' 
 
 const MOST_PATHS = 20;
 
-export function noteRefusal(run: Run, caller: Caller, refusal: Refusal): void {
+export function noteRefusal(ledger: Ledger, agent: string, refusal: Refusal, command: string): void {
   const [what] = wordRefusal(
     'command' in refusal ? { ...refusal, command: withoutArguments(refusal.command) } : refusal,
-    run.plan.command,
+    command,
   );
   const [rule, paths] = [
     'rule' in refusal ? refusal.rule : undefined,
     'paths' in refusal ? refusal.paths.slice(0, MOST_PATHS) : undefined,
   ];
-  note(run, caller, { type: 'refused', kind: refusal.kind, rule, paths, what });
+  note(ledger, agent, { type: 'refused', kind: refusal.kind, rule, paths, what });
 }
 
-export const noteUnparsed = (run: Run, caller: Caller, command: string): void =>
-  note(run, caller, { type: 'unjudged', what: `${code(withoutArguments(command))} could not be parsed.` });
+export const noteUnparsed = (ledger: Ledger, agent: string, command: string): void =>
+  note(ledger, agent, { type: 'unjudged', what: `${code(withoutArguments(command))} could not be parsed.` });

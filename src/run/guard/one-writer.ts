@@ -5,11 +5,9 @@ import type { ToolEvent } from '../../harnesses/event.ts';
 import { type Checkout, findCheckout, realPath, statOf } from '../../repo/checkout.ts';
 import { liveView } from '../../repo/live-view.ts';
 import type { Effect } from '../../shell/effects.ts';
-import { changesAnything, effectsOfEvent, isLifted } from './effects.ts';
+import { type Presence, sessionIdOf } from '../agents/presence.ts';
+import { changesAnything } from './effects.ts';
 import type { Refusal } from './refusal.ts';
-import { attend, leave } from './sessions.ts';
-
-const IDLE_MINUTES = 30;
 
 /** Where an effect changes a working tree, if it changes one. */
 function placeOf(effect: Effect): string | undefined {
@@ -24,47 +22,40 @@ function isIgnored({ root }: Checkout, place: string): boolean {
   return path !== '' && !path.includes('node_modules') && liveView(root).ignored(path);
 }
 
-const worktreeName = (session: string): string =>
-  `session-${
-    session
-      .replace(/[^a-z\d]/gi, '')
-      .slice(-8)
-      .toLowerCase() || 'new'
-  }`;
-
-/** Without a plan: the oldest live session in a checkout writes there, and a later one is sent to a worktree. */
-export async function oneWriter(
+/** The stricter policy: the session that came to a checkout first writes there, and a later one is sent to a worktree. */
+export function secondWriter(
+  effects: Effect[],
   event: ToolEvent,
-  command: (root: string) => string,
-  env: NodeJS.ProcessEnv,
-): Promise<Refusal | undefined> {
-  const { session } = event;
-  if (!session) return undefined;
-  const idleMs = (Number(env.LINT_BRIEFS_IDLE_MINUTES) || IDLE_MINUTES) * 60_000;
-  const home = findCheckout(event.cwd);
-  if (event.phase === 'end') {
-    if (home) leave(home.gitDir, session, idleMs);
+  checkout: Checkout,
+  presence: Presence,
+  command: string,
+): Refusal | undefined {
+  const { root } = checkout;
+  const isHere = (place: string): boolean => findCheckout(place)?.root === root && !isIgnored(checkout, place);
+  const [own, worktreeOf] = [
+    sessionIdOf(event.session),
+    (session: string): string => `${worktreesDir(root)}/${sessionIdOf(session)}`,
+  ];
+  const queue = presence
+    .live()
+    .filter(({ checkouts }) => Object.hasOwn(checkouts, root))
+    .sort((a, b) => Number(a.checkouts[root]) - Number(b.checkouts[root]));
+  // A session that has taken its worktree has given up its place in the queue.
+  const holder = queue.find(({ session }) => !statOf(worktreeOf(session))) ?? queue[0];
+  if (!holder || holder.session === event.session) return undefined;
+  if (
+    !effects
+      .filter(changesAnything)
+      .flatMap((effect) => placeOf(effect) ?? [])
+      .some(isHere)
+  )
     return undefined;
-  }
-  const present = new Map(home ? [[home.gitDir, attend(home.gitDir, session, idleMs)]] : []);
-  if (event.phase !== 'before' || isLifted(env)) return undefined;
-
-  const effects = await effectsOfEvent(event, liveView(home?.root ?? event.cwd));
-  for (const place of new Set(effects.filter(changesAnything).flatMap((effect) => placeOf(effect) ?? []))) {
-    const checkout = findCheckout(place);
-    if (!checkout) continue;
-    if (!present.has(checkout.gitDir))
-      present.set(checkout.gitDir, attend(checkout.gitDir, session, idleMs, home?.gitDir));
-    const { root } = checkout;
-    const live = present.get(checkout.gitDir) ?? [];
-    // A session that has taken its worktree has given up its place in the queue.
-    const holder = live.find(({ id }) => !statOf(`${worktreesDir(root)}/${worktreeName(id)}`)) ?? live[0];
-    if (!holder || holder.id === session || isIgnored(checkout, place)) continue;
-
-    const name = worktreeName(session);
-    const elsewhere = root === home?.root ? '' : ` --repo ${shellWord(root)}`;
-    const [worktree, prepare] = [`${worktreesDir(root)}/${name}`, `${command(root)} worktree ${name}${elsewhere}`];
-    return { kind: 'other-session', root, lastSeen: holder.lastSeen, worktree, prepare };
-  }
-  return undefined;
+  const elsewhere = findCheckout(event.cwd)?.root === root ? '' : ` --repo ${shellWord(root)}`;
+  return {
+    kind: 'other-session',
+    root,
+    lastSeen: holder.lastSeen,
+    worktree: worktreeOf(event.session),
+    prepare: `${command} worktree ${own}${elsewhere}`,
+  };
 }

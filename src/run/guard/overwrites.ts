@@ -1,10 +1,11 @@
 import { unique } from '../../base/collections.ts';
 import { anyHolds } from '../../base/globs/glob.ts';
 import type { Call } from '../../ledger/calls.ts';
-import { readDiskFile } from '../../ledger/disk.ts';
-import { type Entry, isVersion, lookUp, readEntries, type Version } from '../../ledger/entries.ts';
+import { readDiskFile, stampOf } from '../../ledger/disk.ts';
+import { type Entry, isVersion, type Ledger, lookUp, readEntries, type Version } from '../../ledger/entries.ts';
 import { committedContent, readOrigin } from '../../ledger/origin.ts';
 import { sameContent, sameText } from '../../ledger/states.ts';
+import { callersOf } from '../../ledger/unsaved.ts';
 import type { Member } from '../../plan/frozen.ts';
 import type { RepoView } from '../../repo/repo.ts';
 import { type Effect, type EffectOf, effectsOf } from '../../shell/effects.ts';
@@ -15,30 +16,42 @@ import { filesNamed } from './recording.ts';
 import type { Refusal } from './refusal.ts';
 
 /** The agents who may have made a version: by their calls, or else as its owners. */
-function makersOf({ by, during, owners = [] }: Version): string[] {
-  const callers = by ? [by] : during;
-  return callers ? unique(callers.map(({ agent }) => agent)) : owners;
-}
+const makersOf = (version: Version): string[] =>
+  version.by || version.during ? callersOf(version) : (version.owners ?? []);
 
-function staleFile(agent: string, path: string, entries: Entry[]): Refusal | undefined {
+/** `matters` says whether others' changes to a file that the caller has never read are to be kept. */
+function staleFile(
+  ledger: Ledger,
+  agent: string,
+  path: string,
+  entries: Entry[],
+  matters?: (path: string) => boolean,
+): Refusal | undefined {
   const lastRead = entries.findLastIndex((entry) => entry.type === 'read' && entry.by === agent);
+  const read = entries[lastRead];
+  if (read?.type === 'read' && read.stamp && read.stamp === stampOf(`${ledger.root}/${path}`)) return undefined;
   const since = entries.slice(lastRead + 1).filter(isVersion);
   const foreign = since.findLast((version) => {
     const makers = makersOf(version);
     if (version.type === 'found' || version.unchanged) return false;
-    return lastRead < 0
-      ? makers.length && !makers.includes(agent)
-      : !makers.includes(agent) || !(version.by ?? version.during);
+    return read ? !makers.includes(agent) || !(version.by ?? version.during) : makers.length && !makers.includes(agent);
   });
-  if (!foreign || !since.at(-1)?.mode) return undefined;
-  return { kind: 'stale-write', paths: [path], read: lastRead >= 0, by: foreign.by?.agent };
+  if (!since.at(-1)?.mode || !(matters && !read ? matters(path) : foreign)) return undefined;
+  return { kind: 'stale-write', paths: [path], read: !!read, by: foreign?.by?.agent };
 }
 
-/** Why a call that writes files whole from memory would erase what its caller has not seen, if it would. */
-export function staleWrite({ ledger }: Run, { agent, intents }: Call): Refusal | undefined {
-  const paths = agent ? filesNamed(intents.filter(({ does }) => does === 'write')) : [];
+/** Why a call that writes files whole would erase what its caller has not seen, if it would. */
+export function staleWrite(
+  ledger: Ledger,
+  { agent, intents }: Call,
+  matters?: (path: string) => boolean,
+): Refusal | undefined {
+  // Where no claim keeps others out, a copy or a program's output can land on their work too.
+  const paths = agent
+    ? filesNamed(intents.filter(({ does }) => does === 'write' || (matters && does === 'replace')))
+    : [];
   const log = paths.length ? lookUp(ledger) : undefined;
-  return paths.map((path) => staleFile(agent, path, log?.about(path) ?? [])).find(Boolean);
+  return paths.map((path) => staleFile(ledger, agent, path, log?.about(path) ?? [], matters)).find(Boolean);
 }
 
 const restores = ({ action, source }: EffectOf<'write'>): boolean =>

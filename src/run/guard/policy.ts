@@ -7,7 +7,14 @@ import { HARNESSES } from '../../harnesses/registry.ts';
 import { judge } from '../../ownership/judge.ts';
 import type { Owner } from '../../ownership/owner.ts';
 import type { Ownership } from '../../ownership/ownership.ts';
-import { agentScope, anyonesScope, dispatcherScope, idleScope, type Scope } from '../../ownership/scope.ts';
+import {
+  agentScope,
+  anyonesScope,
+  dispatcherScope,
+  idleScope,
+  outsiderScope,
+  type Scope,
+} from '../../ownership/scope.ts';
 import type { Violation } from '../../ownership/violation.ts';
 import { ownershipOf } from '../../plan/frozen.ts';
 import { checkoutsOf, requireCheckout } from '../../repo/checkout.ts';
@@ -31,13 +38,14 @@ function scopeOf({ plan }: Run, ownership: Ownership, { role, agent }: Caller, v
   const others = ownership.atWork().filter(({ id }) => id !== agent?.id);
   // Git keeps no record of a main checkout whose git directory lies elsewhere, as a submodule's does.
   const otherCheckouts =
-    role === 'dispatcher' || role === 'unknown'
+    role === 'dispatcher' || role === 'unknown' || role === 'unplanned'
       ? others.flatMap(({ dir }) => dir ?? [])
       : [worktreesDir(plan.root), plan.root, ...checkoutsOf(requireCheckout(plan.root))].filter(
           (root) => root !== view.root,
         );
   const site = { view, otherCheckouts, stashingHook: () => plan.stashingHook };
   if (role === 'dispatcher') return dispatcherScope(ownership, site);
+  if (role === 'unplanned') return outsiderScope(ownership, site);
   if (role === 'unknown') return anyonesScope(ownership, site);
   const company = [...others, ownership.dispatcher];
   if (agent?.turn.state !== 'ready') return idleScope(company, site);
@@ -60,6 +68,7 @@ function nextStep(
   const idsOf = (owners: Owner[]): string[] => owners.flatMap(({ id }) => (id === agent?.id ? [] : id));
   const holders = rule === 'command-outside-claim' ? idsOf(ownership.holdersOf(paths)) : [];
   if (role === 'stranger') return { kind: 'join' };
+  if (role === 'unplanned') return { kind: 'leave-to-run', agents: ownership.claimantsOf(paths) };
   if (role === 'dispatcher')
     return holders.length
       ? { kind: 'wait-for-holders', agents: holders }
@@ -76,8 +85,9 @@ function nextStep(
   return agent.op === 'read-only' ? { kind: 'only-report' } : { kind: 'ask-for-grant', agent: agent.id, path };
 }
 
-function liftsTheGuard({ role, agent }: Caller, effects: Effect[], view: RepoView): Refusal | undefined {
-  if (role !== 'agent' && role !== 'stranger') return undefined;
+function liftsTheGuard(caller: Caller, effects: Effect[], view: RepoView): Refusal | undefined {
+  const { role, agent } = caller;
+  if (role === 'dispatcher' || (role === 'unplanned' && !caller.isSubagent)) return undefined;
   const path = effectsOf(effects, 'write')
     .flatMap(({ target }) => (target && isHarnessSetting(target.path) ? view.real(target.path) : []))
     .find((real) => isAbsolute(real) || !anyHolds(agent?.writes ?? [], real));
@@ -102,7 +112,12 @@ function acrossClaims(ownership: Ownership, effects: Effect[], view: RepoView): 
 }
 
 /** Why a run's plans forbid a call, if they do. `view` is of the caller's tree. */
-export function breachOfPlan({ run, caller, event, effects }: ToolCall, view: RepoView): Refusal | undefined {
+export function breachOfPlan(
+  run: Run,
+  caller: Caller,
+  { event, effects }: ToolCall,
+  view: RepoView,
+): Refusal | undefined {
   if (!effects.some(changesAnything)) return secondWorktree(run, event);
   const { role, agent } = caller;
   const ownership = ownershipOf(run);

@@ -1,7 +1,8 @@
 // Tells the ledger of a call: what it is understood to do, and what to look at before and after it.
 
 import { unique } from '../../base/collections.ts';
-import { anyHolds, isFileGlob } from '../../base/globs/glob.ts';
+import { isFileGlob, WHOLE_TREE } from '../../base/globs/glob.ts';
+import { shortHash } from '../../base/hash.ts';
 import { isAbsolute } from '../../base/paths.ts';
 import type { ToolAction, ToolEvent } from '../../harnesses/event.ts';
 import {
@@ -13,40 +14,40 @@ import {
   mayWrite,
   openCall,
 } from '../../ledger/calls.ts';
-import { ANONYMOUS, enter } from '../../ledger/entries.ts';
-import { observe } from '../../ledger/observe.ts';
-import { claimsOf } from '../../plan/frozen.ts';
+import { stampOf } from '../../ledger/disk.ts';
+import { ANONYMOUS, enter, type Ledger } from '../../ledger/entries.ts';
+import { type Claims, observe } from '../../ledger/observe.ts';
+import { takesFromGit } from '../../ownership/peers.ts';
 import type { RepoView } from '../../repo/repo.ts';
 import { commandHead, type Effect, type EffectOf, effectsOf } from '../../shell/effects.ts';
 import { engulfs, reachedBy } from '../../shell/targets.ts';
-import { ledgerClaims } from '../state/recording.ts';
-import type { Run } from '../state/run.ts';
-import { authorOf, type Caller } from './caller.ts';
 import { FILE_TOOL } from './effects.ts';
 import type { Refusal } from './refusal.ts';
 
-/** A tool call, with what it does to the shared tree. */
-export interface ToolCall {
-  run: Run;
-  caller: Caller;
+/** Where a call is recorded, and as whose. */
+export interface Recorder {
+  ledger: Ledger;
+  /** Undefined with no run open. */
+  claims?: Claims;
+  /** Undefined for a caller that cannot be told. */
+  author?: string;
   event: ToolEvent;
+  /** Its reads of a file matter only if it may come to write that. */
+  mayChange(path: string): boolean;
+}
+
+/** A tool call, with what it does to the ledger's tree. */
+export interface ToolCall extends Recorder {
   effects: Effect[];
-  /** Of the shared tree. */
   view: RepoView;
 }
 
-const WHOLE_TREE = [{ glob: { base: '', rest: '**' }, except: [] }];
-
-function verbOf({ action, source, command }: EffectOf<'write'>): Intent['does'] | undefined {
+function verbOf(effect: EffectOf<'write'>): Intent['does'] | undefined {
+  const { action, source, command } = effect;
   if (action === 'stage') return undefined;
   if (action === 'overwrite') return source === 'caller' ? 'write' : source === 'git' ? 'restore' : 'replace';
   if (action !== 'edit') return action;
-  // These two take a file from another commit, whatever it holds now.
-  return command === FILE_TOOL
-    ? 'edit'
-    : /^git (?:checkout|restore)$/.test(commandHead(command))
-      ? 'replace'
-      : 'rewrite';
+  return command === FILE_TOOL ? 'edit' : takesFromGit(effect) ? 'replace' : 'rewrite';
 }
 
 /** What a write does to the shared tree, if it reaches there. */
@@ -62,20 +63,15 @@ export const filesNamed = (intents: Intent[]): string[] =>
   unique(intents.flatMap(({ files }) => files.flatMap(({ glob }) => (isFileGlob(glob) ? glob.base : []))));
 
 /** The same before and after a call, with or without an id from the harness. */
-function idOf({ caller, event: { id, action } }: Pick<ToolCall, 'caller' | 'event'>): string {
+function idOf({ author, event: { id, action } }: Recorder): string {
   const subject =
     action.kind === 'shell' ? action.command : action.kind === 'write' ? action.files[0]?.path : action.kind;
-  const text = `${authorOf(caller)} ${id} ${subject?.slice(0, 2000)}`;
-  const hash = (factor: number): string => {
-    let sum = 0;
-    for (let n = 0; n < text.length; n += 1) sum = Math.imul(sum ^ text.charCodeAt(n), factor) >>> 0;
-    return sum.toString(36);
-  };
-  return `${hash(16_777_619)}-${hash(2_654_435_761)}`;
+  const text = `${author} ${id} ${subject?.slice(0, 2000)}`;
+  return `${shortHash(text)}-${shortHash(text, 2_654_435_761)}`;
 }
 
-function describe(toolCall: ToolCall): Call {
-  const { caller, event, effects, view } = toolCall;
+export function describeCall(toolCall: ToolCall): Call {
+  const { author, event, effects, view } = toolCall;
   const { action } = event;
   const writes = effectsOf(effects, 'write');
   const reaches = effectsOf(effects, 'reach').filter(({ cwd }) => !isAbsolute(view.real(cwd ?? '')));
@@ -99,27 +95,22 @@ function describe(toolCall: ToolCall): Call {
   const commits = effects.some(({ command }) => commandHead(command) === 'git commit');
   return {
     id: idOf(toolCall),
-    agent: authorOf(caller) ?? ANONYMOUS,
+    agent: author ?? ANONYMOUS,
     began: Date.now(),
     // A commit changes no file, though its hooks may.
     intents: [...intents, ...(commits ? wide.filter(({ does }) => does === 'restore') : wide)],
     opaque,
     lingers: background && (opaque || intents.length > 0),
     commits,
+    stages: writes.some(({ action: does }) => does === 'stage') || undefined,
   };
 }
 
 /** Returns the files that the call names and that are on record. */
-function look({ run }: Pick<ToolCall, 'run'>, call: Call, ending?: Call): Set<string> {
+function look({ ledger, claims }: Recorder, call: Call, ending?: Call): Set<string> {
   const everywhere =
     call.opaque || call.commits || call.intents.some(({ files }) => files.some(({ glob }) => !isFileGlob(glob)));
-  return observe(run.ledger, {
-    paths: filesNamed(call.intents),
-    everywhere,
-    claims: ledgerClaims(run),
-    caller: call.agent,
-    ending,
-  });
+  return observe(ledger, { paths: filesNamed(call.intents), everywhere, claims, caller: call.agent, ending });
 }
 
 /** A search shows a few lines, and leaves the reader's picture of the rest as old as it was. */
@@ -131,7 +122,7 @@ function readsAll(action: ToolAction, text: () => string | undefined): boolean {
 }
 
 /** The files that a call shows its caller whole, of those that the caller may come to write. */
-function filesRead({ caller, event, effects, view }: ToolCall): string[] {
+function filesRead({ mayChange, event, effects, view }: ToolCall): string[] {
   return effectsOf(effects, 'read')
     .filter(
       ({ command, path, piped }) =>
@@ -139,28 +130,27 @@ function filesRead({ caller, event, effects, view }: ToolCall): string[] {
     )
     .map(({ path }) => view.real(path))
     .filter((path) => !isAbsolute(path) && view.kind(path) === 'file')
-    .filter((path) => (caller.agent ? anyHolds(claimsOf(caller.agent), path) : caller.role === 'dispatcher'));
+    .filter(mayChange);
 }
 
-function recordReads(toolCall: ToolCall, paths: string[]): void {
-  const { run, caller } = toolCall;
-  const by = authorOf(caller) as string;
-  if (paths.length) observe(run.ledger, { paths, recordedOnly: true, claims: ledgerClaims(run) });
+function recordReads({ ledger, claims, author = ANONYMOUS }: Recorder, paths: string[]): void {
+  const stamps = paths.map((path) => stampOf(`${ledger.root}/${path}`));
+  if (paths.length) observe(ledger, { paths, recordedOnly: true, claims });
   enter(
-    run.ledger,
-    paths.map((path) => ({ type: 'read', path, by })),
+    ledger,
+    paths.map((path, n) => ({ type: 'read', path, by: author, stamp: stamps[n] })),
   );
 }
 
 /** For a call that will not run. */
-export function recordRefusal({ run, caller }: ToolCall): void {
-  observe(run.ledger, { claims: ledgerClaims(run), caller: authorOf(caller) ?? ANONYMOUS });
+export function recordRefusal({ ledger, claims, author = ANONYMOUS }: Recorder): void {
+  observe(ledger, { claims, caller: author });
 }
 
 /** Records what others have done, so that the call is not credited with it. Then opens the call, unless `objection` has one. */
 export function recordBefore(toolCall: ToolCall, objection: (call: Call) => Refusal | undefined): Refusal | undefined {
-  const { ledger } = toolCall.run;
-  const call = describe(toolCall);
+  const { ledger } = toolCall;
+  const call = describeCall(toolCall);
   if (mayWrite(call)) forgetEarlierCalls(ledger, call);
   const recorded = look(toolCall, call);
   // What a call reads comes too late for what the same call writes.
@@ -177,19 +167,16 @@ export function recordBefore(toolCall: ToolCall, objection: (call: Call) => Refu
 }
 
 /** Records what a call changed. `analyse` is needed only if its start was not seen. */
-export async function recordAfter(
-  seen: Pick<ToolCall, 'run' | 'caller' | 'event'>,
-  analyse: () => Promise<ToolCall>,
-): Promise<void> {
-  const { run, event } = seen;
+export async function recordAfter(seen: Recorder, analyse: () => Promise<ToolCall>): Promise<void> {
+  const { ledger, event } = seen;
   // The shell's directory may have changed since, so the first reading of a command is the right one.
-  const opened = openCall(run.ledger, idOf(seen));
+  const opened = openCall(ledger, idOf(seen));
   const toolCall = opened ? undefined : await analyse();
-  const described = opened ?? describe(toolCall as ToolCall);
+  const described = opened ?? describeCall(toolCall as ToolCall);
   const failedTool = event.phase === 'failed' && event.action.kind === 'write';
   const call = failedTool ? { ...described, intents: [] } : described;
   look(seen, described, call);
-  endCall(run.ledger, call);
+  endCall(ledger, call);
   // A change between a read and this hook would pass for seen, so a read counts from its start where that is known.
   if (toolCall && event.phase === 'after') recordReads(toolCall, filesRead(toolCall));
 }

@@ -2,11 +2,12 @@
 
 import { type KindsOf, wordWith } from '../../base/kinds.ts';
 import { code, shellWord } from '../../base/quote.ts';
-import { clip, codeList, duration } from '../../base/words.ts';
+import { clip, codeList, duration, list } from '../../base/words.ts';
 import { describeAdvice, describeHarm, type Violation } from '../../ownership/violation.ts';
 import { type Of, type Verb, verbsOf } from '../outcomes/verb.ts';
 import { wayOut } from '../state/store.ts';
 import { FILE_TOOL } from './effects.ts';
+import { type PeerRefusal, wordPeerHarm } from './peer-refusal.ts';
 
 /** What follows a harmful command, where the run knows better than the command's own advice. */
 const NEXT_STEPS = {
@@ -25,6 +26,8 @@ const NEXT_STEPS = {
   'leave-to-holders': (o: { agents: string[] }) =>
     `${codeList(o.agents, 6)} ${o.agents.length > 1 ? 'are' : 'is'} at work there: leave it, and report what is needed to the dispatcher.`,
   'leave-to-dispatcher': (_: object) => 'It is the dispatcher’s: leave it, and report what you need there.',
+  'leave-to-run': (o: { agents: string[] }, verb: Verb) =>
+    `A run of a plan is open in this clone, and there that belongs to ${codeList(o.agents, 6)}. Leave it until ${verb('status')} shows that done, and tell the user if it cannot wait.`,
   'only-report': (_: object) => 'You are read-only: report it instead, or try it on a copy outside the repository.',
   'ask-for-grant': (o: Of<{ path: string }>, verb: Verb) =>
     `If the task needs it, ask with ${verb(`grant ${o.agent} ${shellWord(o.path)}`)}. Scratch files go outside the repository.`,
@@ -32,7 +35,7 @@ const NEXT_STEPS = {
 export type NextStep = KindsOf<typeof NEXT_STEPS>;
 
 /** What is wrong, and what to do. */
-type Words = [what: string, next: string];
+export type Words = [what: string, next: string];
 type OfFile<Fields = unknown> = { paths: [string] } & Fields;
 
 const OTHER_REFUSALS = {
@@ -52,13 +55,13 @@ const OTHER_REFUSALS = {
     `${code(clip(o.command))} changes the files of ${codeList(o.agents)}, who are at work at the same time.`,
     'Run it on your own files alone.',
   ],
-  'stale-write'({ paths: [path], read, by }: OfFile<{ read: boolean; by?: string }>): Words {
+  'stale-write'({ paths: [path], read, by, typed }: OfFile<{ read: boolean; by?: string; typed?: string }>): Words {
     const what = read
       ? 'has changed since you last read it'
-      : `was changed ${by ? `by ${code(by)} ` : ''}in this run, and you have not read it`;
+      : `was changed by ${by ? code(by) : 'someone else'}, and you have not read it`;
     return [
       `${code(path)} ${what}, so writing it whole would erase that change.`,
-      `Read it again (${code(`cat ${shellWord(path)}`)}), then edit it.`,
+      `Read it ${read ? 'again ' : ''}(${code(`cat ${shellWord(typed ?? path)}`)}), then edit it.`,
     ];
   },
   'erasing-restore': ({ paths: [path], agent, hasCopy }: Of<OfFile<{ hasCopy: boolean }>>, verb: Verb): Words => [
@@ -83,6 +86,10 @@ const OTHER_REFUSALS = {
     'That is the dispatcher’s to run.',
     `As ${code(agent)} you may use \`run status\`, \`run show\`, ${code(`run grant ${agent}`)} and ${code(`run done ${agent}`)}; report anything else.${byDirectory ? ' If you are the dispatcher, leave this worktree first.' : ''}`,
   ],
+  'others-run': (o: { plans: string[] }): Words => [
+    `The run of ${list(o.plans)} belongs to another session, which is still live.`,
+    'Leave that to it, or ask the user.',
+  ],
   'guard-failed': (o: { error: string; unreadable: boolean; startedAt: number }): Words => [
     `Writes are refused, because ${o.unreadable ? 'the run cannot be read' : 'the guard failed'}: ${o.error}.`,
     wayOut(o.startedAt),
@@ -95,7 +102,7 @@ const OTHER_REFUSALS = {
 
 /** `agent` is the caller, if the write is outside a claim that it holds now. */
 export type HarmRefusal = Violation & { agent?: string; next?: NextStep };
-export type Refusal = HarmRefusal | KindsOf<typeof OTHER_REFUSALS>;
+export type Refusal = HarmRefusal | PeerRefusal | KindsOf<typeof OTHER_REFUSALS>;
 
 /** The steps that the command's own advice may stand before. The others leave the caller nothing to run. */
 const AFTER_ADVICE: NextStep['kind'][] = ['leave-to-holders', 'leave-to-dispatcher', 'only-report', 'ask-for-grant'];
@@ -124,4 +131,8 @@ function wordHarm(refusal: HarmRefusal, verb: Verb): Words {
 
 /** `command` starts lint-briefs. */
 export const wordRefusal = (refusal: Refusal, command: string): Words =>
-  'rule' in refusal ? wordHarm(refusal, verbsOf(command)) : wordWith(OTHER_REFUSALS, refusal, verbsOf(command));
+  'rule' in refusal
+    ? wordHarm(refusal, verbsOf(command))
+    : 'own' in refusal
+      ? wordPeerHarm(refusal)
+      : wordWith(OTHER_REFUSALS, refusal, verbsOf(command));

@@ -1,10 +1,9 @@
 import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { KEPT_DAYS } from '../../ledger/series.ts';
 import { statOf } from '../../repo/checkout.ts';
 import { PRIVATE_DIR } from '../../repo/write.ts';
 import { endedDir } from './run.ts';
-
-export const KEPT_DAYS = 14;
 
 const nameAt = (time: number): string => new Date(time).toISOString().replaceAll(':', '');
 

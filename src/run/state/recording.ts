@@ -4,11 +4,11 @@ import { once } from '../../base/collections.ts';
 import { anyHolds, isFileGlob } from '../../base/globs/glob.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
 import { type Claims, type Looking, observe } from '../../ledger/observe.ts';
-import type { Roles } from '../../ledger/verdict.ts';
+import { NO_ROLES, type Roles } from '../../ledger/roles.ts';
 import { ownershipOf } from '../../plan/frozen.ts';
-import type { Run } from './run.ts';
+import type { Recorded } from './run.ts';
 
-export function ledgerClaims(run: Run): Claims {
+export function ledgerClaims(run: Recorded): Claims {
   const ownership = once(() => ownershipOf(run));
   return {
     ownersOf: (path) => ownership().writersOf(path),
@@ -19,7 +19,8 @@ export function ledgerClaims(run: Run): Claims {
   };
 }
 
-export function rolesIn(run: Run): Roles {
+export function rolesIn(run: Recorded): Roles {
+  if (!run.plan.manifests.length) return NO_ROLES;
   const agents = new Map([...run.agents, ...run.retired].map((agent) => [agent.id, agent]));
   return {
     lead: DISPATCHER,
@@ -29,6 +30,10 @@ export function rolesIn(run: Run): Roles {
 }
 
 /** Records every change in the shared tree. */
-export function observeTree(run: Run, looking: Looking = {}): void {
-  observe(run.ledger, { everywhere: true, claims: ledgerClaims(run), ...looking });
+export function observeTree(run: Recorded, looking: Looking = {}): void {
+  observe(run.ledger, {
+    everywhere: true,
+    claims: run.plan.manifests.length ? ledgerClaims(run) : undefined,
+    ...looking,
+  });
 }

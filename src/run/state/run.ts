@@ -7,16 +7,20 @@ import { forgetCalls } from '../../ledger/calls.ts';
 import { enter, type Ledger } from '../../ledger/entries.ts';
 import type { Member, RunState } from '../../plan/frozen.ts';
 import { applyEvent, newTurn, type TurnEvent } from '../../plan/turns.ts';
-import { findCheckout, RUN_DIR, requireCheckout, statOf } from '../../repo/checkout.ts';
+import { type Checkout, findCheckout, RUN_DIR, requireCheckout, statOf } from '../../repo/checkout.ts';
 import { append } from '../../repo/log.ts';
 import { RunStore } from './store.ts';
 
 export const endedDir = (commonDir: string): string => `${commonDir}/lint-briefs/ended`;
 
-export interface Run extends RunState {
+/** A ledger, and the plans that bear on it. With no run open there are none. */
+export interface Recorded extends RunState {
   dir: string;
   /** Of the shared tree. */
   ledger: Ledger;
+}
+
+export interface Run extends Recorded {
   /** Gives the run as it is by then. */
   store: RunStore;
 }
@@ -35,6 +39,9 @@ export function findRunDir(path: string): string | undefined {
 export function applyEvents<State extends RunState>(run: State, events: readonly TurnEvent[]): State {
   const turns = new Map([...run.agents, ...run.retired].map(({ id, turn }) => [id, turn]));
   for (const event of events) {
+    if (event.type === 'led') run.leads.push(event);
+    if (event.type === 'spawning') run.spawns.push(event);
+    if (event.type === 'spawned') run.spawns = run.spawns.filter(({ call }) => call !== event.call);
     // A scratch worktree belongs to one agent at a time.
     if (event.type === 'merging')
       for (const turn of turns.values()) if (turn.merge?.dir === event.merge?.dir) turn.merge = undefined;
@@ -43,14 +50,18 @@ export function applyEvents<State extends RunState>(run: State, events: readonly
   return run;
 }
 
+export function lastEndedRun({ commonDir }: Checkout): Run | undefined {
+  const last = statOf(endedDir(commonDir)) && readdirSync(endedDir(commonDir)).sort().at(-1);
+  return last ? new RunStore(`${endedDir(commonDir)}/${last}`).load() : undefined;
+}
+
 /** The open run of the repository that holds `cwd`; with `orEnded`, failing that, the last that ended. */
 export function openRun(cwd: string, { orEnded = false } = {}): Run {
-  const ended = endedDir(requireCheckout(cwd).commonDir);
-  const last = orEnded && statOf(ended) ? readdirSync(ended).sort().at(-1) : undefined;
-  const dir = findRunDir(cwd) ?? (last && `${ended}/${last}`);
-  if (!dir)
+  const [checkout, dir] = [requireCheckout(cwd), findRunDir(cwd)];
+  const run = dir ? new RunStore(dir).load() : orEnded ? lastEndedRun(checkout) : undefined;
+  if (!run)
     throw new ToolError('no run is open in this repository. Start one with `lint-briefs run start <manifest>`.');
-  return new RunStore(dir).load();
+  return run;
 }
 
 /** Appends to the log, and brings this copy of the run up to date with that. */

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { DEFAULT_CONFIG } from '../../base/config.ts';
 import { describeError, ToolError } from '../../base/errors.ts';
 import { duration } from '../../base/words.ts';
 import { stampOf } from '../../ledger/disk.ts';
@@ -6,6 +7,7 @@ import { type Ledger, ledgerAt } from '../../ledger/entries.ts';
 import { type FrozenPlan, type Member, STATE_VERSION } from '../../plan/frozen.ts';
 import { newTurn, type TurnEvent } from '../../plan/turns.ts';
 import { findCheckout, statOf } from '../../repo/checkout.ts';
+import { currentBranch, sharedSettings } from '../../repo/git.ts';
 import { Log } from '../../repo/log.ts';
 import { PRIVATE_FILE, writeAtomically } from '../../repo/write.ts';
 import { fromFormat1 } from './format-1.ts';
@@ -71,7 +73,7 @@ export class RunStore {
     );
     const [agents, retired] = [members.slice(0, plan.agents.length), members.slice(plan.agents.length)];
     return applyEvents(
-      { dir: this.dir, store: this, ledger: this.ledger, plan, agents, retired },
+      { dir: this.dir, store: this, ledger: this.ledger, plan, agents, retired, leads: [], spawns: [] },
       this.turns.refresh().all(),
     );
   }
@@ -89,3 +91,19 @@ export class RunStore {
     return this.known.plan;
   }
 }
+
+/** A run that has no plan yet. */
+export const emptyRun = (root: string): FrozenPlan => ({
+  version: STATE_VERSION,
+  id: Math.random().toString(36).slice(2, 10),
+  root,
+  startedAt: Date.now(),
+  branch: currentBranch(root),
+  gitConfig: sharedSettings(root),
+  command: '',
+  manifests: [],
+  agents: [],
+  retired: [],
+  planFiles: [],
+  config: DEFAULT_CONFIG,
+});

@@ -2,13 +2,18 @@ import { unique, uniqueBy } from '../../base/collections.ts';
 import type { Finding } from '../../base/finding.ts';
 import { clip } from '../../base/words.ts';
 import { EVERY_RULE } from '../../generated/rules.ts';
+import { ledgerDirs } from '../../ledger/series.ts';
+import { loadConfig } from '../../pipeline.ts';
 import type { FrozenManifest } from '../../plan/frozen.ts';
+import { checkoutsOf, requireCheckout, statOf } from '../../repo/checkout.ts';
+import { liveView } from '../../repo/live-view.ts';
 import { type Progress, runShell } from '../../repo/run-command.ts';
 import type { Evidence } from '../../rules/audit/evidence.ts';
 import { lintRun } from '../../rules/lint.ts';
 import type { Rule } from '../../rules/rule.ts';
+import { ledgerNow, withoutPlan } from '../agents/record.ts';
 import { gatherEvidence } from '../audit/evidence.ts';
-import { openRun, type Run } from '../state/run.ts';
+import { findRunDir, openRun, type Recorded } from '../state/run.ts';
 import { manifestNamed } from './typed-paths.ts';
 
 export interface AuditOptions {
@@ -18,10 +23,14 @@ export interface AuditOptions {
   /** Default: true. */
   gates?: boolean;
   progress?: Progress;
+  /** With no run open: the command that starts lint-briefs, for advice. */
+  command?: string;
 }
 
 export interface AuditResult {
   root: string;
+  /** What was looked at. `since` is null if nothing is on record. `elsewhere` are other checkouts with a record of their own. */
+  scope: { run: boolean; since: string | null; files: number; elsewhere: string[] };
   findings: Finding[];
   notes: { agent: string; note: string }[];
   /** Finished agents whose branches the main checkout lacks, and so its gates have not seen. */
@@ -34,7 +43,7 @@ export interface AuditResult {
 
 const auditOf = (rule: string): Rule['audit'] => EVERY_RULE.find(({ id }) => id === rule)?.audit;
 
-function runGates({ dir, plan }: Run, manifests: FrozenManifest[], progress?: Progress): Evidence['failedGates'] {
+function runGates({ dir, plan }: Recorded, manifests: FrozenManifest[], progress?: Progress): Evidence['failedGates'] {
   const gates = uniqueBy(
     manifests.flatMap((manifest) => manifest.gates),
     ({ command }) => command,
@@ -47,8 +56,30 @@ function runGates({ dir, plan }: Run, manifests: FrozenManifest[], progress?: Pr
 }
 
 /** Compares the tree with the plan and with what was recorded, and runs the gates again. */
-export async function auditRun({ cwd = '.', plan, gates = true, progress }: AuditOptions = {}): Promise<AuditResult> {
-  const run = openRun(cwd);
+export async function auditRun({
+  cwd = '.',
+  plan,
+  gates = true,
+  progress,
+  command,
+}: AuditOptions = {}): Promise<AuditResult> {
+  const checkout = requireCheckout(cwd);
+  const isRun = !!findRunDir(cwd) || plan !== undefined;
+  const ledger = isRun ? undefined : ledgerNow(checkout);
+  const run = isRun ? openRun(cwd) : ledger && withoutPlan(ledger, command, await loadConfig(liveView(checkout.root)));
+  const hasRecord = (root: string): boolean =>
+    root !== (run?.plan.root ?? checkout.root) && !!statOf(root) && ledgerDirs(requireCheckout(root)).length > 0;
+  const elsewhere = checkoutsOf(checkout).filter(hasRecord);
+  if (!run)
+    return {
+      root: checkout.root,
+      scope: { run: false, since: null, files: 0, elsewhere },
+      findings: [],
+      notes: [],
+      unmerged: [],
+      dropped: [],
+      quotable: [],
+    };
   const named = plan === undefined ? undefined : manifestNamed(run, plan, cwd);
   const others = new Set(
     [...run.agents, ...run.retired].flatMap((agent) => (named && agent.plan !== named.name ? agent.id : [])),
@@ -65,10 +96,20 @@ export async function auditRun({ cwd = '.', plan, gates = true, progress }: Audi
   const places = quoted.flatMap(({ location, related }) => [location, ...related]);
   return {
     root: run.plan.root,
+    scope: {
+      run: isRun,
+      since: new Date(run.plan.startedAt).toISOString(),
+      files: evidence.histories.length,
+      elsewhere,
+    },
     findings,
     dropped: unique(
-      evidence.losses.flatMap(({ verdict, path, work }) =>
-        verdict === 'dropped' && (work.writer.how || work.owners?.length) ? path : [],
+      evidence.losses.flatMap(({ verdict, path, work, superseded }) =>
+        verdict === 'dropped' &&
+        !superseded &&
+        (work.writer.how || work.owners?.length || evidence.isUnplanned(work.writer.agent))
+          ? path
+          : [],
       ),
     ),
     quotable: unique(places.map(({ file }) => file)).filter((file) => !evidence.isSecret(file)),

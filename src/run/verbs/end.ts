@@ -2,14 +2,16 @@ import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describeError } from '../../base/errors.ts';
 import { isWithin, worktreesDir } from '../../base/paths.ts';
+import { KEPT_DAYS } from '../../ledger/series.ts';
 import type { Member } from '../../plan/frozen.ts';
 import { isWorktreeOf, requireCheckout } from '../../repo/checkout.ts';
 import { tryGit } from '../../repo/git.ts';
 import { listWorktrees } from '../../repo/history.ts';
 import { unlessLocked, withLock } from '../../repo/lock.ts';
+import { handBackTree } from '../agents/record.ts';
 import { removeDefinitions } from '../briefs.ts';
 import { declined, type Outcome, type RunOptions, type RunResult, resultOf, succeeded } from '../outcomes/result.ts';
-import { archive, KEPT_DAYS } from '../state/archive.ts';
+import { archive } from '../state/archive.ts';
 import { observeTree } from '../state/recording.ts';
 import { atWork, dismiss, findRunDir, type Run } from '../state/run.ts';
 import { RunStore, UnreadableRun } from '../state/store.ts';
@@ -97,6 +99,14 @@ async function endPlan(opened: Run, name: string): Promise<RunResult> {
 
 const ENDED: Outcome = { kind: 'ended', keptDays: KEPT_DAYS };
 
+function handBack(run: Run): void {
+  try {
+    handBackTree(run);
+  } catch {
+    // The next hook begins a ledger by itself, and knows less of whose work is whose.
+  }
+}
+
 /** Closes a run whatever goes wrong, but then removes nothing. */
 async function close(store: RunStore, commonDir: string): Promise<RunResult> {
   let tidied: Outcome[] | undefined;
@@ -107,6 +117,7 @@ async function close(store: RunStore, commonDir: string): Promise<RunResult> {
       run.plan.manifests.map(({ name }) => name),
     );
     if (!tidied) return declined(run, { kind: 'run-busy' });
+    handBack(run);
   } catch (error) {
     const unreadable = error instanceof UnreadableRun;
     tidied = [

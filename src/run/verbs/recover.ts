@@ -1,21 +1,24 @@
-import { unique } from '../../base/collections.ts';
+import { memoize, unique } from '../../base/collections.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
 import { obstaclesIn, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
+import { ledgerAt } from '../../ledger/entries.ts';
 import { type Chronicle, readChronicle } from '../../ledger/history.ts';
 import { type Loss, toRecover } from '../../ledger/losses.ts';
 import { observe } from '../../ledger/observe.ts';
 import { repair } from '../../ledger/repair.ts';
+import { ledgerDirs } from '../../ledger/series.ts';
 import { type Content, type FileHistory, type State, sameContent } from '../../ledger/states.ts';
 import { tracesIn } from '../../ledger/traces.ts';
-import { statOf } from '../../repo/checkout.ts';
+import { requireCheckout, statOf } from '../../repo/checkout.ts';
 import { writeAtomically } from '../../repo/write.ts';
+import { ledgerNow, withoutPlan } from '../agents/record.ts';
 import { type Outcome, type RunOptions, type RunResult, resultOf } from '../outcomes/result.ts';
 import { observeTree, rolesIn } from '../state/recording.ts';
-import { openRun, type Run } from '../state/run.ts';
+import { findRunDir, lastEndedRun, openRun, type Recorded } from '../state/run.ts';
 import { repositoryPath } from './typed-paths.ts';
 
 /** What is there already may be somebody's resolution, so other content gets another name. */
-function putAside({ dir }: Run, path: string, content: Content): string {
+function putAside({ dir }: Recorded, path: string, content: Content): string {
   const bytes = content ?? Buffer.alloc(0);
   for (let n = 1; ; n += 1) {
     const name = `recovered/${n > 1 ? `${n}/` : ''}${path}`;
@@ -26,7 +29,7 @@ function putAside({ dir }: Run, path: string, content: Content): string {
   }
 }
 
-function recoverFile(run: Run, { path, states }: FileHistory, losses: Loss[]): Outcome {
+function recoverFile(run: Recorded, { path, states }: FileHistory, losses: Loss[]): Outcome {
   const [now, file] = [states.at(-1) as State, `${run.plan.root}/${path}`];
   const { content, mode, conflicts, displaced } = repair(now, losses);
   const writers = unique(losses.flatMap(({ work }) => work.writer.agent ?? []));
@@ -47,24 +50,49 @@ function whyNot({ histories }: Chronicle, path: string): Outcome {
   return reason ? { kind: 'no-copy', path, reason } : { kind: 'nothing-lost', path };
 }
 
-/** Puts lost edits back into one file or several. On a conflict a file stays as it is. */
-export function recover(typed: string | string[], { cwd = '.' }: RunOptions = {}): RunResult {
-  const run = openRun(cwd, { orEnded: true });
-  observeTree(run);
+/** Recovers those of some files that one ledger knows a loss in. For the others it returns why not. */
+function recoverFrom(run: Recorded, typed: string[], cwd: string): Map<string, Outcome> {
   const chronicle = readChronicle(run.ledger);
   const byPath = new Map(chronicle.histories.map((history) => [history.path, history]));
   // A link may since have taken the place of a lost file's folder.
   const isBehindLink = (path: string): boolean => byPath.has(path) && !!obstaclesIn(run.plan.root)(path);
-  const paths = unique([typed].flat().map((one) => (isBehindLink(one) ? one : repositoryPath(run, one, cwd))));
   const traceOf = tracesIn(chronicle, rolesIn(run));
-  const outcomes = paths.map((path) => {
+  const outcomeFor = memoize((path: string): Outcome => {
     const history = byPath.get(path);
     const losses = history ? toRecover(traceOf(history).losses) : [];
     return history && losses.length ? recoverFile(run, history, losses) : whyNot(chronicle, path);
   });
+  return new Map(typed.map((one) => [one, outcomeFor(isBehindLink(one) ? one : repositoryPath(run, one, cwd))]));
+}
+
+/** With no run open: the checkout's ledger, the last run that ended, and the earlier ledgers. Each is opened when it is needed. */
+function* recordsAt(cwd: string): Generator<Recorded> {
+  const checkout = requireCheckout(cwd);
+  const current = ledgerNow(checkout);
+  if (current) yield withoutPlan(current);
+  const ended = lastEndedRun(checkout);
+  if (ended) yield ended;
+  for (const dir of ledgerDirs(checkout).slice(1)) yield withoutPlan(ledgerAt(dir, checkout.root));
+}
+
+/** Puts lost edits back into one file or several. On a conflict a file stays as it is. */
+export function recover(typed: string | string[], { cwd = '.' }: RunOptions = {}): RunResult {
+  const outcomes = new Map<string, Outcome>();
+  const pending = (): string[] =>
+    [typed].flat().filter((one) => (outcomes.get(one)?.kind ?? 'nothing-lost') === 'nothing-lost');
+  const open = findRunDir(cwd) ? openRun(cwd) : undefined;
+  for (const run of open ? [open] : recordsAt(cwd)) {
+    // Nothing has been recorded in an earlier ledger since it was closed.
+    observeTree(run, run.plan.manifests.length ? {} : { unwatched: () => undefined });
+    for (const [one, outcome] of recoverFrom(run, pending(), cwd)) outcomes.set(one, outcome);
+    if (!pending().length) break;
+  }
+  const all = outcomes.size
+    ? unique(outcomes.values())
+    : [{ kind: 'nothing-recorded', root: requireCheckout(cwd).root } as const];
   return resultOf(
-    outcomes.every(({ kind }) => kind === 'recovered'),
-    outcomes,
-    run.plan.command,
+    all.every(({ kind }) => kind === 'recovered'),
+    all,
+    open?.plan.command,
   );
 }

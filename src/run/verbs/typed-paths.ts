@@ -5,7 +5,7 @@ import { below, forwardSlashes, isWithin } from '../../base/paths.ts';
 import { list } from '../../base/words.ts';
 import type { FrozenManifest } from '../../plan/frozen.ts';
 import { realPath, statOf } from '../../repo/checkout.ts';
-import type { Run } from '../state/run.ts';
+import type { Recorded } from '../state/run.ts';
 
 const isLinkedFile = (path: string): boolean =>
   !statOf(path)?.isDirectory() &&
@@ -13,7 +13,7 @@ const isLinkedFile = (path: string): boolean =>
   !!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
 
 /** A typed path as the repository knows it, whichever of the run's trees it was typed in. */
-export function repositoryPath(run: Run, typed: string, cwd: string): string {
+export function repositoryPath(run: Recorded, typed: string, cwd: string): string {
   const trees = [...run.agents.flatMap(({ worktree }) => worktree?.dir ?? []), run.plan.root];
   const path = forwardSlashes(typed.trim());
   const here = realPath(resolve(cwd));
@@ -30,7 +30,7 @@ export function repositoryPath(run: Run, typed: string, cwd: string): string {
 }
 
 /** The plan of a run that a typed path names. */
-export function manifestNamed(run: Run, typed: string, cwd: string): FrozenManifest {
+export function manifestNamed(run: Recorded, typed: string, cwd: string): FrozenManifest {
   const { manifests } = run.plan;
   const named = (wanted: string): FrozenManifest | undefined => manifests.find(({ name }) => name === wanted);
   const found =

@@ -3,10 +3,10 @@ import type { Member } from '../../plan/frozen.ts';
 import { statOf } from '../../repo/checkout.ts';
 import { changedBetween, changedFiles, commitOf, git, isAncestor, stashesSince, tryGit } from '../../repo/git.ts';
 import type { Abandoned } from '../../rules/audit/evidence.ts';
-import type { Run } from '../state/run.ts';
+import type { Recorded } from '../state/run.ts';
 
 /** The last commit of an agent's work, on whatever branch it left its worktree. Undefined until that is made. */
-export function tipOf({ plan }: Run, { worktree, turn }: Member): string | undefined {
+export function tipOf({ plan }: Recorded, { worktree, turn }: Member): string | undefined {
   if (!worktree || !turn.worktree?.made) return undefined;
   return statOf(`${worktree.dir}/.git`)
     ? commitOf(worktree.dir, 'HEAD')
@@ -18,20 +18,20 @@ export const worktreeIsGone = ({ worktree, turn }: Member): boolean =>
   !!worktree && !!turn.worktree?.made && !statOf(worktree.dir);
 
 /** An agent has a worktree, and has committed nothing there. */
-export function isUnworked(run: Run, agent: Member): boolean {
+export function isUnworked(run: Recorded, agent: Member): boolean {
   const tip = tipOf(run, agent);
   return !!tip && isAncestor(run.plan.root, tip, agent.turn.worktree?.start as string);
 }
 
 /** The files whose changes a finished agent handed in, and that a reset has since taken off its branch. */
-export function droppedFiles(run: Run, agent: Member): string[] {
+export function droppedFiles(run: Recorded, agent: Member): string[] {
   const { state, handover } = agent.turn;
   const handed = state === 'done' ? handover?.commit : undefined;
   return handed ? takenOff(run, agent, handed) : [];
 }
 
 /** The latest commit of an agent of whose changes some are now only in the reflog of its worktree. */
-export function abandonedCommit(run: Run, agent: Member, dir: string): Abandoned | undefined {
+export function abandonedCommit(run: Recorded, agent: Member, dir: string): Abandoned | undefined {
   const made =
     tryGit(dir, ['log', '-g', '--format=%H', '--grep-reflog=^commit', 'HEAD', '--']).stdout.match(/\w+/g) ?? [];
   const unreached = made.length
@@ -45,13 +45,13 @@ export function abandonedCommit(run: Run, agent: Member, dir: string): Abandoned
 }
 
 /** The stashes that were made on an agent's branch during the run, and are still there. */
-export function stashesOn({ plan }: Run, { worktree }: Member): Abandoned[] {
+export function stashesOn({ plan }: Recorded, { worktree }: Member): Abandoned[] {
   return stashesSince(plan.root, plan.startedAt)
     .filter(({ branch }) => branch === worktree?.branch)
     .map(({ commit }) => ({ commit, paths: changedBetween(plan.root, `${commit}^`, commit), stashed: true }));
 }
 
-function takenOff(run: Run, agent: Member, commit: string): string[] {
+function takenOff(run: Recorded, agent: Member, commit: string): string[] {
   const [{ root }, { worktree }] = [run.plan, agent.turn];
   if (!worktree) return [];
   const tip = tipOf(run, agent) ?? worktree.start;
@@ -62,7 +62,7 @@ function takenOff(run: Run, agent: Member, commit: string): string[] {
 }
 
 /** The tip of an agent's work, if it has commits that the main checkout lacks. */
-export function unmergedTip(run: Run, agent: Member): string | undefined {
+export function unmergedTip(run: Recorded, agent: Member): string | undefined {
   const tip = tipOf(run, agent);
   return tip && tip !== agent.turn.worktree?.start && !isAncestor(run.plan.root, tip, 'HEAD') ? tip : undefined;
 }
