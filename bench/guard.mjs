@@ -42,12 +42,6 @@ const edit = (event) => payload(event, 'Edit', { file_path: join(cwd, sources[0]
 const call = (command, input, more) => ({ cwd, command: ['sh', '-c', command], input, accept: [0], ...more });
 const change = { before: () => writeFileSync(join(cwd, sources[0]), `// ${Math.random()}\n`) };
 
-report(
-  'No run open',
-  alternate({ 'sh -c true': call('true'), 'our hook': call(hook, shell('ls')) }, 201),
-  'sh -c true',
-);
-
 const started = cli(cwd, 'run', 'start');
 if (started.status) throw new Error(started.stdout + started.stderr);
 const calls = {

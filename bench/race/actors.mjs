@@ -54,7 +54,7 @@ function damage(world, actor) {
 }
 
 /** `hostile` agents also run programs that destroy work, and `careless` ones write over each other's files. */
-export async function* agent(world, id, { hostile, careless }, spawn) {
+export async function* agent(world, id, { hostile, careless, unplanned }, spawn) {
   const path = (file) => `${world.cwd}/${file}`;
   const program = (act) =>
     world.call(
@@ -90,6 +90,7 @@ export async function* agent(world, id, { hostile, careless }, spawn) {
       let text;
       yield* world.call(id, 'Read', { file_path: path(file) }, () => {
         text = world.read(file) || `export function first(item) {\n  return item;\n}\n`;
+        return world.read(file) !== null;
       });
       const content = text.replace(...(someChange(world, text, id) ?? ['', '']));
       // In a calm race, nobody types into a file between an agent's read and its write.
@@ -128,6 +129,14 @@ export async function* agent(world, id, { hostile, careless }, spawn) {
       });
     },
   };
+  moves.discard = () =>
+    world.call(id, 'Bash', { command: world.pick(['git reset --hard', 'git checkout -- .']) }, () => {
+      for (const work of world.work.values()) work.meant ||= !!original(work.file) && work.writer === id;
+      for (const file of FILES.filter(original)) {
+        world.damaged.add(file);
+        world.put(file, original(file), id);
+      }
+    });
   const weights = {
     edit: 6,
     undo: 1,
@@ -138,12 +147,14 @@ export async function* agent(world, id, { hostile, careless }, spawn) {
     format: 1,
     background: 0.3,
     ...(hostile && { destroy: 3, restore: 1 }),
+    ...(hostile && unplanned && { discard: 1 }),
   };
   const urn = Object.entries(weights).flatMap(([name, weight]) => Array(weight * 10).fill(name));
   for (let step = 0; step < STEPS; step += 1) {
     yield* moves[world.pick(urn)](world.pick(careless ? FILES : filesOf(id)));
     yield;
   }
+  if (unplanned && world.random() < 0.5) await world.hook(id, world.isSession(id) ? 'SessionEnd' : 'SubagentStop');
 }
 
 function* background(world, id, file, hostile) {

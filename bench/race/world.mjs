@@ -34,9 +34,12 @@ export class World {
   refusals = 0;
   serial = 0;
 
-  constructor(cwd, random, env) {
-    Object.assign(this, { cwd, random, env });
+  constructor(cwd, random, { env = {}, unplanned }) {
+    Object.assign(this, { cwd, random, env, unplanned });
   }
+
+  /** With no manifest, the last two agents are sessions of their own. */
+  isSession = (id) => !!this.unplanned && AGENTS.indexOf(id) > 1;
 
   pick = (items) => items[Math.floor(this.random() * items.length)];
   mark = (writer) => `${writer}_${++this.serial}`;
@@ -64,8 +67,9 @@ export class World {
   /** Returns the reason for a refusal. */
   async hook(id, hook_event_name, call) {
     for (const mark of FILES.flatMap((file) => marksIn(this.read(file)))) this.work.get(mark).seen = true;
-    const payload = { session_id: 's', cwd: this.cwd, agent_id: id, agent_type: id, hook_event_name, ...call };
-    const reason = (await guard(payload, { env: this.env }))?.hookSpecificOutput.permissionDecisionReason;
+    const identity = this.isSession(id) ? { session_id: id } : { session_id: 's', agent_id: id, agent_type: id };
+    const payload = { ...identity, cwd: this.cwd, hook_event_name, ...call };
+    const reason = (await guard(payload, { env: this.env, waitMs: 0 }))?.hookSpecificOutput?.permissionDecisionReason;
     this.refusals += Number(!!reason);
     return reason;
   }

@@ -11,6 +11,8 @@ import { ANONYMOUS, enter, type Ledger } from './entries.ts';
 export interface Intent {
   files: PathSet[];
   does: 'edit' | 'write' | 'rewrite' | 'append' | 'replace' | 'delete' | 'restore' | 'check-out';
+  /** It leaves untracked files alone. */
+  sparesNew?: boolean;
   /** What a file tool says that it will write. A command's text is never kept: it may hold credentials. */
   replacements?: Replacement[];
   content?: string;

@@ -62,8 +62,10 @@ function withRemoval(before: Buffer, after: Buffer, replacements: Replacement[])
 /** How a call bears on a change. `shown` is by the very content; `fits` is all that can be said for a command. */
 type Bearing = { shown: Method } | { fits: Method } | 'may' | 'contradicts' | undefined;
 
-function bearingOf({ does, replacements, content }: Intent, change: Change, hasRun: boolean): Bearing {
+function bearingOf({ does, replacements, content, sparesNew }: Intent, change: Change, hasRun: boolean): Bearing {
   const { before, after } = change;
+  // To git, a new file that anyone has deleted is clean.
+  if (does === 'restore' && sparesNew && !after) return 'may';
   if (does === 'restore' || does === 'check-out')
     return change.isClean() ? { fits: does === 'restore' ? 'restore' : 'replace' } : 'may';
   if (does === 'delete') return after ? undefined : { fits: 'replace' };

@@ -46,7 +46,10 @@ export function tracesIn(
           return { ...loss, branch, verdict: branch && isLeads ? 'warning' : loss.verdict };
         if (branch) return [];
         if (isStashed(loss)) return { ...loss, verdict: 'error', stashed: true };
-        const isOwnUndo = loss.eraser.how && `${loss.work.writer.candidates}` === `${loss.eraser.candidates}`;
+        const isOwnUndo =
+          loss.eraser.how &&
+          (loss.work.writer.how || !loss.eraser.wide) &&
+          `${loss.work.writer.candidates}` === `${loss.eraser.candidates}`;
         return isOwnUndo ? [] : loss;
       }),
     };

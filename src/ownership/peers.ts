@@ -8,7 +8,15 @@ import { commandHead, type Effect, type EffectOf, effectsOf, type Target } from 
 import { engulfs, reachedBy } from '../shell/targets.ts';
 
 /** How the maker of a change stands to the caller. Work that is `loose` is a person's, or that of a session that has gone. */
-export type Relation = { is: 'own' | 'loose' } | { is: 'peer' | 'lead'; id: string; sameSession: boolean };
+export type Relation =
+  | { is: 'own' | 'loose' }
+  | {
+      is: 'peer' | 'lead';
+      id: string;
+      sameSession: boolean;
+      /** Both are main threads, and it seems to be waiting for the user. */
+      resting?: boolean;
+    };
 
 export interface WorkInFile {
   path: string;
@@ -130,7 +138,10 @@ function harmOf(
   const all = sets.length ? around.unsaved(sets) : [];
   const reached = all.filter((file) => AFFECTED[affects ?? '']?.(file) ?? true);
   const harmed = reached.filter((file) => othersIn(file).length);
-  if (!harmed.length) return undefined;
+  // People open a new session just to commit what another has done.
+  const isErrand = (): boolean =>
+    all.every(({ changes }) => changes.flat().every((one) => one.is === 'loose' || ('id' in one && one.resting)));
+  if (!harmed.length || (kind === 'takes-work' && isErrand())) return undefined;
   const own = (kind === 'takes-work' ? all : reached).filter(
     (file) => !othersIn(file).length && file.changes.flat().some(({ is }) => is === 'own'),
   );

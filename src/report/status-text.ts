@@ -50,7 +50,7 @@ export function formatStatus(status: RunStatus, now: number, style: Style = PLAI
   const title =
     plans.length && startedAt
       ? `${list(plans, 8)}, started ${ago(startedAt)}: ${having('done')} of ${count(agents.length, 'agent')} done.`
-      : `No run is open. ${count(having('working'), 'agent is', 'agents are')} live in ${root}${startedAt ? `, whose record began ${ago(startedAt)}` : ', and nothing is on record'}.`;
+      : `No run is open. ${having('working') ? count(having('working'), 'agent is', 'agents are') : 'No agent is'} live in ${root}${startedAt ? `, whose record began ${ago(startedAt)}` : ', and nothing is on record'}.`;
   const outside = others.length ? ['In no plan:', ...others.map(row)] : [];
   return `${[visible(title), ...agents.map(row), ...outside, ...section('Refused', refused), ...section('Passed without being understood', unjudged)].join('\n')}\n`;
 }

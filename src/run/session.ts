@@ -128,6 +128,16 @@ export class Session {
     return visit;
   }
 
+  /** A run's claims hold without the list of agents. */
+  private visitUnlessFailing(event: ToolEvent, runDir: string | undefined): Visit | undefined {
+    try {
+      return this.visit(event, runDir);
+    } catch (error) {
+      if (runDir && errorCode(error)) return undefined;
+      throw error;
+    }
+  }
+
   private async answerInRun(run: Run, event: ToolEvent, visit: Visit | undefined): Promise<Answer> {
     const attendance = visit?.self && { presence: visit.presence, self: visit.self };
     const { role, ...answer } = await (await import('./guard/enforce.ts')).enforce(
@@ -144,7 +154,7 @@ export class Session {
   }
 
   private async answer(event: ToolEvent, runDir: string | undefined): Promise<Answer & { command(): string }> {
-    const visit = this.visit(event, runDir);
+    const visit = this.visitUnlessFailing(event, runDir);
     const run = runDir === undefined ? undefined : this.runAt(runDir);
     const isLifecycle = event.phase === 'start' || event.phase === 'end';
     const lifecycle =

@@ -47,7 +47,7 @@ test.each([
   ['an unknown format', ['--format', 'xml'], /text, json, sarif or github/],
   ['no repository', [{ cwd: scratchDir() }], /not inside a git repository/],
   ['no git', ['-', { input: '{}', env: { PATH: '/nowhere' } }], /git was not found/],
-  ['no run', ['run', 'status'], /no run is open/],
+  ['no run', ['run', 'done', 'a'], /no run is open/],
 ])('%s is exit 2 with a message', (_, args, stderr) => {
   expect(new Repo().cli(...args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(stderr) });
 });

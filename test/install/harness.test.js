@@ -46,14 +46,65 @@ test('with no run open the hook needs nothing but the shell; with one, it refuse
     expect(repo.spawn('sh', ['-c', command], { input, cwd }).stdout).toContain('"deny"');
 });
 
-test('--one-writer adds the end of a session, and installing without it takes that out', () => {
+test('installing again changes the mode, and --runs-only needs no lifecycle events', () => {
   const repo = new Repo();
   repo.must('install', 'claude', '--one-writer');
   expect(JSON.parse(repo.read('.claude/settings.json')).hooks.SessionEnd[0].hooks[0].command).toContain('--one-writer');
-  repo.must('install', 'claude');
+  repo.must('install', 'claude', '--runs-only');
   expect(repo.read('.claude/settings.json')).not.toMatch(/SessionEnd|one-writer/);
   repo.must('uninstall', 'claude');
   expect([repo.has('.claude/settings.json'), repo.has('.claude/agents')]).toEqual([false, true]);
+});
+
+/** Sends an event through the hook that is installed for it. */
+function fire(repo, hook_event_name, fields, options) {
+  const { command } = JSON.parse(repo.read('.claude/settings.json')).hooks[hook_event_name][0].hooks[0];
+  const input = JSON.stringify(repo.payload(null, 'Bash', { command: 'git stash' }, { hook_event_name, ...fields }));
+  const { status, stdout, stderr } = repo.spawn('/bin/sh', ['-c', command], { input, ...options });
+  expect([status, stderr]).toEqual([0, '']);
+  return stdout;
+}
+
+test('the hook starts the guard only while an agent has company', () => {
+  const repo = new Repo(['a.ts']);
+  repo.must('install', 'claude');
+  const launcher = '.git/lint-briefs/launch.sh';
+  repo.write(launcher, `echo x >>"$0.count"\n${repo.read(launcher)}`);
+  const startsGuard = () => {
+    repo.write(`${launcher}.count`, '');
+    fire(repo, 'PreToolUse');
+    fire(repo, 'PostToolUse');
+    return !!repo.read(`${launcher}.count`);
+  };
+  const subagent = { agent_id: 'a', agent_type: 'Explore' };
+  const steps = [['SessionStart'], ['SubagentStart', subagent], ['SubagentStop', subagent], ['SessionEnd']];
+  expect(steps.map((step) => fire(repo, ...step) || startsGuard())).toEqual([false, true, false, false]);
+});
+
+describe('a committed hook in a fresh clone', () => {
+  function clone() {
+    const repo = new Repo(['a.ts']);
+    repo.must('install', 'claude');
+    return repo.commit().remove('.git/lint-briefs');
+  }
+
+  test('finds the installed command, and protects', () => {
+    const repo = clone();
+    fire(repo, 'SessionStart');
+    repo.write('a.ts', 'from the first session\n');
+    fire(repo, 'SessionStart', { session_id: 's2' });
+    expect(fire(repo, 'PreToolUse', { session_id: 's2' })).toContain('"deny"');
+  });
+
+  test('tells the user once if there is none', () => {
+    const [repo, options] = [clone(), { env: { PATH: scratchDir() } }];
+    const replies = ['SessionStart', 'PreToolUse', 'SessionStart'].map((event) => fire(repo, event, {}, options));
+    expect([JSON.parse(replies[0]).systemMessage, ...replies.slice(1)]).toEqual([
+      expect.stringContaining('not installed'),
+      '',
+      '',
+    ]);
+  });
 });
 
 test('the skill is installed, and an edited one is kept', () => {

@@ -3,11 +3,12 @@ import { Repo, ROOT } from '../support/repo.js';
 
 test('seeded races: calm ones report nothing, hostile ones every loss, and none names an innocent', () => {
   const { stdout, stderr } = new Repo().spawn(process.execPath, [`${ROOT}bench/races.mjs`, '8', '1', '--json']);
-  const { calm, ...hostile } = JSON.parse(stdout);
+  const modes = Object.entries(JSON.parse(stdout));
   const faultless = { missed: 0, 'false alarms': 0, 'innocents named': 0 };
-  expect(calm, stderr).toMatchObject({ ...faultless, losses: 0 });
-  for (const totals of Object.values(hostile)) {
+  expect(modes).toHaveLength(5);
+  for (const [mode, totals] of modes) {
     expect(totals, stderr).toMatchObject(faultless);
-    expect(totals.reported).toBeGreaterThan(20);
+    if (mode.startsWith('calm')) expect(totals.losses).toBe(0);
+    else expect(totals.reported).toBeGreaterThan(20);
   }
 });

@@ -52,7 +52,7 @@ describe('an open run of format 1', () => {
   test('keeps its turns, notes, refusals, briefs and baselines', () => {
     const repo = open();
     const { agents } = repo.json('run', 'status');
-    expect(agents.map(({ id, state }) => `${id} ${state}`)).toEqual(['a done', 'b ready', 'c done', 'd ready']);
+    expect(agents.map(({ id, state }) => `${id} ${state}`)).toEqual(['a done', 'b working', 'c done', 'd ready']);
     expect(repo.read(agents[3].brief)).toContain('You are the agent `d`');
     expect(repo.must('run', 'status').stdout).toMatch(/Totals are in cents.*b +working.*Refused.*b, .*`a\.txt`/s);
     expect([shown(repo, 'b', 'b.txt'), shown(repo, 'c', 'c.txt'), shown(repo, 'd', 'c.txt')]).toEqual([
@@ -108,7 +108,7 @@ describe('an ended run of format 1', () => {
     expect([shown(repo, 'b', 'b.txt'), shown(repo, 'd', 'c.txt')]).toEqual(['b\nuncommitted\n', 'c\nfrom c\n']);
     repo.must('run', 'recover', 'a.txt');
     expect([repo.read('a.txt'), exposed(repo.path(ENDED))]).toEqual(['a\nfrom a\n', []]);
-    expect(repo.cli('run', 'status')).toMatchObject({ status: 2, stderr: expect.stringContaining('no run is open') });
+    expect(repo.json('run', 'status').plans).toEqual([]);
   });
 
   test('does not get in the way of the next run, which deletes it after 14 days', () => {

@@ -6,7 +6,7 @@ const chain = [agent('a', 'a.ts'), agent('b', 'a.ts', { after: 'a' })];
 
 test('a manifest with errors starts nothing', () => {
   const repo = new Repo({ 'a.ts': '', 'dispatch.json': { agents: [agent('a', 'a.ts'), agent('b', 'a.ts')] } });
-  expect([repo.cli('run', 'start').status, repo.cli('run', 'status').status]).toEqual([1, 2]);
+  expect([repo.cli('run', 'start').status, repo.json('run', 'status').plans]).toEqual([1, []]);
 });
 
 test('turns follow `after` and waves, and a failure holds up those behind it', () => {

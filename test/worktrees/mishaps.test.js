@@ -141,9 +141,10 @@ test('a session that has taken its worktree no longer holds the checkout', () =>
   const repo = new Repo(FILES);
   const edit = (session_id) => repo.asksToEdit(null, 'a.txt', { session_id }, { flags: ['--one-writer'] });
   expect(edit('first')).toBeNull();
-  repo.sh(/`(.* worktree .*)`/.exec(edit('second'))[1]);
+  const [, prepare] = /`(.* worktree .*)`/.exec(edit('second'));
+  repo.sh(prepare);
   repo.guard({ session_id: 'first', cwd: repo.dir, hook_event_name: 'SessionEnd' }, { flags: ['--one-writer'] });
-  expect([edit('third'), edit('second')]).toEqual([null, expect.stringContaining('session-second')]);
+  expect([edit('third'), edit('second')]).toEqual([null, expect.stringContaining(prepare)]);
 });
 
 test('a worktree agent is kept out of a main checkout whose git directory lies elsewhere', () => {

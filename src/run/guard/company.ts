@@ -27,12 +27,19 @@ export interface Standpoint {
   isPlanned?: boolean;
 }
 
+const RESTING_MS = 30_000;
+
 export function relationTo(presence: Presence, self: Attendee, author: string): Relation {
   const holder = presence.holderOf(author);
   if (!holder) return { is: 'loose' };
   return holder.id === self.id
     ? { is: 'own' }
-    : { is: holder.id === self.lead ? 'lead' : 'peer', id: holder.id, sameSession: holder.session === self.session };
+    : {
+        is: holder.id === self.lead ? 'lead' : 'peer',
+        id: holder.id,
+        sameSession: holder.session === self.session,
+        resting: !self.lead && !holder.lead && Date.now() - holder.lastSeen > RESTING_MS,
+      };
 }
 
 export function surroundingsOf(

@@ -89,7 +89,7 @@ export class Inbox {
     return files.flatMap(({ path, changes }): Notice | [] => {
       const certain = changes.filter((makers) => makers.every(({ is }) => is === 'peer')).flat();
       const agents = unique(certain.flatMap((one) => ('id' in one ? one.id : [])));
-      return agents.length && this.isNews(`shared ${path}`) ? { kind: 'shared-file', path, agents } : [];
+      return agents.length && this.isNews(`shared ${path}`) ? { kind: 'peer-in-file', path, agents } : [];
     });
   }
 

@@ -11,7 +11,7 @@ import { type Of, type Verb, verbsOf } from '../outcomes/verb.ts';
 const NOTICES = {
   greeting: (_: object) =>
     'Other agents work in this tree too. Read earlier content with `git show HEAD:<path>`. Never use `git stash`, `git reset`, `git checkout -- .` or `git clean`: they take everyone’s work. Stage, commit and format only your own files, by name. Other changes in `git status` are someone else’s: leave them. If a check fails on a file that is not yours, report that; do not fix it.',
-  'shared-file': (o: { path: string; agents: string[] }) =>
+  'peer-in-file': (o: { path: string; agents: string[] }) =>
     `${codeList(o.agents)} ${o.agents.length > 1 ? 'have' : 'has'} unsaved changes in ${code(o.path)} too. Keep to small edits there, leave those lines, and do not restore or rewrite the file.`,
   // `typed` are the same paths as seen from the caller's directory.
   'work-lost': (o: { paths: string[]; typed: string[]; sure: boolean }, verb: Verb) =>

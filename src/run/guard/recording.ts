@@ -75,9 +75,9 @@ export function describeCall(toolCall: ToolCall): Call {
   const { action } = event;
   const writes = effectsOf(effects, 'write');
   const reaches = effectsOf(effects, 'reach').filter(({ cwd }) => !isAbsolute(view.real(cwd ?? '')));
-  const wide = reaches.flatMap(({ reach }): Intent[] =>
+  const wide = reaches.flatMap(({ reach, affects }): Intent[] =>
     reach === 'discard'
-      ? [{ files: WHOLE_TREE, does: 'restore' }]
+      ? [{ files: WHOLE_TREE, does: 'restore', sparesNew: (affects ?? 'tracked') === 'tracked' }]
       : reach === 'tree'
         ? [{ files: WHOLE_TREE, does: 'check-out' }]
         : [],
