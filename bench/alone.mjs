@@ -24,16 +24,19 @@ const write = (bytes) =>
     tool_input: { file_path: join(cwd, 'src/new.ts'), content: 'x'.repeat(bytes) },
   });
 
+const subagent = { agent_id: 'a', agent_type: 'general-purpose' };
 fire(hook('SessionStart'));
-for (const [size, bytes] of [
-  ['100 bytes', 100],
-  ['200 KB', 200_000],
-]) {
-  const cases = { 'cat >/dev/null': shell('cat >/dev/null', write(bytes).input), 'our hook': write(bytes) };
-  report(`Alone, a payload of ${size}`, alternate(cases, 401), 'cat >/dev/null');
+for (const when of ['Alone', 'Alone again after a subagent']) {
+  for (const [size, bytes] of [
+    ['100 bytes', 100],
+    ['200 KB', 200_000],
+  ]) {
+    const cases = { 'cat >/dev/null': shell('cat >/dev/null', write(bytes).input), 'our hook': write(bytes) };
+    report(`${when}, a payload of ${size}`, alternate(cases, 401), 'cat >/dev/null');
+  }
+  for (const event of ['SubagentStart', 'SubagentStop']) fire(hook(event, subagent));
 }
 
-const subagent = { agent_id: 'a', agent_type: 'general-purpose' };
 fire(hook('SubagentStart', subagent));
 const command = (text) => hook('PreToolUse', { ...subagent, tool_name: 'Bash', tool_input: { command: text } });
 const edit = { file_path: join(cwd, 'src/m1.ts'), old_string: '1', new_string: '2' };

@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { generate } from './generate.mjs';
 
@@ -24,13 +25,27 @@ const bundledOxc = {
   },
 };
 
-// The guard seldom needs YAML, and would read the parser at every start. So it loads that from a file of its own.
-const yamlOnDemand = {
-  name: 'yaml-on-demand',
-  setup(esbuild) {
-    esbuild.onResolve({ filter: /^yaml$/ }, () => ({ path: './yaml.cjs', external: true }));
-  },
+/** What few calls need: each is a bundle of its own, which is read when it is first imported. */
+const PARTS = {
+  yaml: 'yaml',
+  unbash: 'unbash',
+  micromatch: 'micromatch',
+  markdown: './src/base/markdown/blocks.ts',
+  losses: './src/ledger/traces.ts',
+  config: './src/base/read-config.ts',
 };
+const LIBRARY_PARTS = ['yaml', 'unbash', 'micromatch', 'markdown'];
+
+const leaveOut = (names) => ({
+  name: 'parts',
+  setup(esbuild) {
+    esbuild.onResolve({ filter: /./ }, ({ path, resolveDir, kind }) => {
+      const entry = path.startsWith('.') ? `./${relative('.', resolve(resolveDir, path)).replaceAll('\\', '/')}` : path;
+      const name = kind !== 'entry-point' && names.find((one) => PARTS[one] === entry);
+      return name ? { path: `./${name}.cjs`, external: true } : undefined;
+    });
+  },
+});
 
 const minify = !process.env.LINT_BRIEFS_DEBUG;
 
@@ -44,18 +59,29 @@ const cached = {
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'bundle.url' },
   banner: {
-    js: '(function (require, __filename) { "use strict"; const resolveInstalled = require.resolve, bundle = { get url() { return require("node:url").pathToFileURL(__filename); } };',
+    js: '"use strict"; const resolveInstalled = require.resolve, bundle = { get url() { return require("node:url").pathToFileURL(__filename); } };',
   },
-  footer: { js: '})' },
 };
 
 rmSync('dist', { recursive: true, force: true });
 await generate();
 
 const results = await Promise.all([
-  build({ ...cached, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.cjs', plugins: [bundledOxc] }),
-  build({ ...cached, entryPoints: ['src/cli/guard-main.ts'], outfile: 'dist/guard.cjs', plugins: [yamlOnDemand] }),
-  build({ ...common, entryPoints: ['yaml'], outfile: 'dist/yaml.cjs', format: 'cjs', minify }),
+  build({
+    ...cached,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/cli.cjs',
+    plugins: [bundledOxc, leaveOut(LIBRARY_PARTS)],
+  }),
+  build({
+    ...cached,
+    entryPoints: ['src/cli/guard-main.ts'],
+    outfile: 'dist/guard.cjs',
+    plugins: [leaveOut(Object.keys(PARTS))],
+  }),
+  ...Object.entries(PARTS).map(([name, entry]) =>
+    build({ ...cached, entryPoints: [entry], outfile: `dist/${name}.cjs`, plugins: [leaveOut(LIBRARY_PARTS)] }),
+  ),
   build({
     ...common,
     entryPoints: ['src/index.ts'],
@@ -64,7 +90,7 @@ const results = await Promise.all([
     splitting: true,
     mainFields: ['module', 'main'],
     external: ['ts-morph', 'oxc-parser', 'oxc-parser/*'],
-    plugins: [yamlOnDemand],
+    plugins: [leaveOut(['yaml'])],
     banner: {
       js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
     },
@@ -72,7 +98,7 @@ const results = await Promise.all([
 ]);
 
 const hash = createHash('sha256');
-for (const file of ['dist/cli.cjs', 'dist/guard.cjs']) {
+for (const file of ['cli', 'guard', ...Object.keys(PARTS)].map((name) => `dist/${name}.cjs`)) {
   // esbuild leaves regular expressions as they are; the executable reads the bundles as single bytes.
   const ascii = readFileSync(file, 'utf8').replace(
     /[\u0080-\uffff]/g,

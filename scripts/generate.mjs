@@ -55,10 +55,14 @@ export const AGENT_KEYS: string[];`,
     const [{ instancePath, message }] = ajv.errors;
     throw new Error(`rules/data/commands: ${JSON.stringify(commands[instancePath.split('/')[2]])} ${message}`);
   }
-  write(
-    'commands.ts',
-    `import type { CommandRow } from './config.ts';\nexport const COMMAND_ROWS: CommandRow[] = ${data(commands)};`,
-  );
+  const runs = [];
+  for (const row of commands) {
+    const programs = `|${row.run.split(' ')[0]}|`;
+    if (runs.at(-1)?.[0] !== programs) runs.push([programs, []]);
+    runs.at(-1)[1].push(row);
+  }
+  const table = runs.map(([programs, rows]) => [programs, JSON.stringify(rows)]);
+  write('commands.ts', `export const COMMAND_ROWS: [programs: string, json: string][] = ${JSON.stringify(table)};`);
   write(
     'hot-files.ts',
     `export const HOT_FILES: Record<string, string[]> = ${data(parse(read('rules/data/hot-files.yaml')))};`,

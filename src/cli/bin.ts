@@ -4,17 +4,11 @@ import { Script } from 'node:vm';
 
 declare const BUILD_ID: string;
 
-const [, , command = '', option] = process.argv;
-const isGuard = command === 'guard' && option !== '--help' && option !== '-h';
-const filename = `${__dirname}/${isGuard ? 'guard' : 'cli'}.cjs`;
-const kind = /^(?:guard|run|plan|compile|init|install|explain)$/.test(command) ? command : 'check';
-const cache = `${__dirname}/${kind}.${BUILD_ID}-${process.versions.v8}-${process.arch}.cache`;
-
 /**
  * V8 does not check its compiled code, and one damaged block crashes Node, which a harness takes for a pass. So the
  * file holds the code twice: comparing two copies is faster than loading a module that has a checksum.
  */
-function readCache(): Buffer | undefined {
+function readCache(cache: string): Buffer | undefined {
   try {
     const both = readFileSync(cache);
     const first = both.subarray(0, both.length >> 1);
@@ -24,11 +18,7 @@ function readCache(): Buffer | undefined {
   }
 }
 
-const cachedData = readCache();
-// The build escapes everything outside ASCII, and wraps the bundle in a function.
-const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
-
-function saveCache(): void {
+function saveCache(cache: string, script: Script): void {
   const draft = `${cache}.${process.pid}`;
   try {
     const data = script.createCachedData();
@@ -40,12 +30,50 @@ function saveCache(): void {
   }
 }
 
-// The cache holds only functions that have run. Now and then it takes in those of one more run.
-if (!cachedData || script.cachedDataRejected || Math.random() < 0.05) process.once('exit', saveCache);
-else if (!isGuard && process.versions.v8.startsWith('11.3.')) {
+/** Compiled code fits only the flags that it was made with. */
+let flags = 'plain';
+
+/** Node 20 optimises code that a check will not run again, on the core that git needs. Long work still gets there. */
+function optimiseLess(): void {
+  if (!process.versions.v8.startsWith('11.3.')) return;
   // Node's own compiled modules are void once a flag has changed, so these load first.
   for (const name of ['node:child_process', 'node:os']) process.getBuiltinModule(name);
-  // Node 20 optimises code that a check will not run again, on the core that git needs. Long work still gets there.
   process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=2000000');
+  flags = 'tuned';
 }
-script.runInThisContext()(require, filename);
+
+/** Runs a bundle that lies beside this file. `use` names its cache, and `whenCached` comes first unless that is to be written. */
+function start(file: string, use: string, whenCached?: () => void): unknown {
+  const filename = `${__dirname}/${file}`;
+  const cache = `${__dirname}/${use}.${flags}-${BUILD_ID}-${process.versions.v8}-${process.arch}.cache`;
+  const cachedData = readCache(cache);
+  // The build escapes everything outside ASCII.
+  const source = `(function (require, module, exports, __filename) {${readFileSync(filename, 'latin1')}\n})`;
+  const script = new Script(source, { filename, cachedData });
+  // The cache holds only functions that have run. Now and then it takes in those of one more run.
+  if (!cachedData || script.cachedDataRejected || Math.random() < 0.05) unsaved.push(() => saveCache(cache, script));
+  else whenCached?.();
+  const module = { exports: {} };
+  script.runInThisContext()(requireWithParts, module, module.exports, filename);
+  return module.exports;
+}
+
+const unsaved: (() => void)[] = [];
+process.once('exit', () => {
+  for (const save of unsaved) save();
+});
+
+/** What few calls need is a bundle of its own, so that the others read neither it nor its compiled code. */
+const parts: Record<string, unknown> = {};
+function requirePart(file: string): unknown {
+  parts[file] ??= start(file, file.replace('.cjs', ''));
+  return parts[file];
+}
+const requireWithParts = Object.assign(
+  (id: string) => (id.startsWith('./') && id.endsWith('.cjs') ? requirePart(id.slice(2)) : require(id)),
+  { resolve: require.resolve },
+);
+
+const [, , command = '', option] = process.argv;
+if (command === 'guard' && option !== '--help' && option !== '-h') start('guard.cjs', 'guard');
+else start('cli.cjs', /^(?:run|plan|compile|init|install|explain)$/.test(command) ? command : 'check', optimiseLess);

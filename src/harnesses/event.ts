@@ -37,4 +37,6 @@ export interface ToolEvent {
   action: ToolAction;
   /** The start of the subagent's transcript, where the harness keeps one. */
   opening?(): string | undefined;
+  /** The call that started one of the session's subagents, and what for, where the harness keeps that. */
+  spawnOf?(subagent: string): { call?: string; task?: string };
 }

@@ -17,6 +17,7 @@ export type Field =
       | 'prompt'
       | 'task'
       | 'spawned'
+      | 'spawnCall'
       | 'status'
       | 'stopped'
     );
@@ -46,8 +47,8 @@ export interface Dialect {
   notify?(text: string, payload: Payload): object;
   warn?(text: string): object;
   hold?(reason: string): object;
-  /** The file that holds a subagent's transcript. */
-  transcriptOf?(payload: Payload): string | undefined;
+  /** The files that hold a subagent's transcript, and the facts of the call that started it. */
+  filesOf?(payload: Payload, subagent: string): { transcript: string; spawn: string } | undefined;
 }
 
 /** An agent, as much as a subagent definition says of it. */

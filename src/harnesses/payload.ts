@@ -7,6 +7,7 @@ import { forwardSlashes } from '../base/paths.ts';
 import type { Replacement } from '../base/replacement.ts';
 import { statOf } from '../repo/checkout.ts';
 import { readUpTo } from '../repo/descriptors.ts';
+import { readJsonFile } from '../repo/json-file.ts';
 import { patchedPaths } from '../shell/patches.ts';
 import type { ToolAction, ToolEvent } from './event.ts';
 import type { Dialect, Field, Payload, ToolKind } from './harness.ts';
@@ -160,6 +161,10 @@ export function toEvent(payload: Payload, dialect: Dialect): ToolEvent {
     knows: dialect.knows,
     again: !!valueIn(payload, 'again'),
     action: actionOf(payload, cwd),
-    opening: () => firstLineOf(dialect.transcriptOf?.(payload)),
+    opening: () => firstLineOf(dialect.filesOf?.(payload, textIn(payload, 'subagent') ?? '')?.transcript),
+    spawnOf(subagent) {
+      const facts = readJsonFile<Payload>(dialect.filesOf?.(payload, subagent)?.spawn ?? '') ?? {};
+      return { call: textIn(facts, 'spawnCall'), task: textIn(facts, 'task') };
+    },
   };
 }

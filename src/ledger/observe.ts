@@ -156,7 +156,11 @@ export function observe(ledger: Ledger, looking: Looking = {}): Set<string> {
   const { dirs, appeared } = glanceAtDirs(ledger, watch);
   const everywhere = looking.everywhere || appeared.some((path) => !paths.includes(path));
   const watched = new Set(watch.files.map(([path]) => path));
-  const mustLook = everywhere || touched.length || paths.some((path) => !watched.has(path));
+  // An edit can be told from another's change only against the content that it started from.
+  const log = once(() => lookUp(ledger));
+  const isKnown = (path: string): boolean =>
+    watched.has(path) && (!!looking.recordedOnly || log().about(path).some(isVersion));
+  const mustLook = everywhere || touched.length || !paths.every(isKnown);
   const taken = mustLook ? recordChanges(ledger, touched, { ...looking, everywhere }) : undefined;
 
   const changed = taken?.versions.map(({ path }) => path) ?? [];

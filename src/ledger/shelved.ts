@@ -20,12 +20,19 @@ export function stashesOf({ ledger, origin }: Chronicle): (loss: Loss) => boolea
 }
 
 /** Returns the branch that holds a file as it was before a loss, if that branch was checked out and is no longer. */
-export function branchesOf({ ledger, entries }: Chronicle): (loss: Loss) => string | undefined {
+export function branchesOf({ ledger, origin, entries }: Chronicle): (loss: Loss) => string | undefined {
   const left = once(() => {
     const heads = unique(entries.flatMap((entry) => (entry.type === 'head' ? entry.commit : [])));
     const options = ['--format=%(objectname) %(refname:lstrip=2)', '--no-merged=HEAD', 'refs/heads'];
-    const tips = heads.length > 1 ? tryGit(ledger.root, ['for-each-ref', ...options]).stdout : '';
-    return [...tips.matchAll(/^(\w+) (.+)$/gm)].filter(([, commit = '']) => heads.includes(commit));
+    const tips = tryGit(ledger.root, ['for-each-ref', ...options]).stdout;
+    // A person may have been there and back between two looks.
+    const visited =
+      tips &&
+      tryGit(ledger.root, ['log', '-g', `--since=@${Math.floor(origin.at / 1000)}`, '--format=%H', 'HEAD', '--'])
+        .stdout;
+    return [...tips.matchAll(/^(\w+) (.+)$/gm)].filter(
+      ([, commit = '']) => heads.includes(commit) || visited.includes(commit),
+    );
   });
   const copies = memoize((path: string) =>
     readCommitted(

@@ -45,7 +45,9 @@ export function tracesIn(
         if (loss.verdict !== 'dropped')
           return { ...loss, branch, verdict: branch && isLeads ? 'warning' : loss.verdict };
         if (branch) return [];
-        if (isStashed(loss)) return { ...loss, verdict: 'error', stashed: true };
+        // With no plan, an agent may put its own work aside.
+        const isOwnStash = chronicle.roster.leadOf(loss.work.writer.agent) && (loss.eraser.how || loss.after.unwatched);
+        if (isStashed(loss)) return isOwnStash ? [] : { ...loss, verdict: 'error', stashed: true };
         const isOwnUndo =
           loss.eraser.how &&
           (loss.work.writer.how || !loss.eraser.wide) &&

@@ -70,13 +70,19 @@ function changesIn(ledger: Ledger, origin: Origin, versions: Version[], committe
   const contentOf = snapshotReader(ledger.dir, versions, false);
   const [head, now] = [tallyOf(committed), tallyOf(contentOf(last.n))];
   const first = Math.max(0, versions.length - MOST_VERSIONS);
-  let changes = versions.slice(0, first);
+  const changes = versions.slice(0, first);
   let before = first ? tallyOf(contentOf(first - 1)) : head;
+  // Work that has gone may come back from a stash or a recovery, which makes it nobody else's.
+  const undone: Version[] = [];
   for (const version of versions.slice(first)) {
     const content = contentOf(version.n);
     const after = tallyOf(content);
-    if (version !== last && sameText(content, committed)) changes = [];
-    else if (survives(before, after, head, now)) changes.push(version);
+    const how = version.by?.how;
+    if (version !== last && sameText(content, committed)) undone.push(...changes.splice(0));
+    else if (survives(before, after, head, now)) {
+      if (how !== 'edit' && how !== 'write') changes.push(...undone.splice(0));
+      if (how !== 'recovery') changes.push(version);
+    }
     before = after;
   }
   // A new mode, an empty file and lines in another order leave nothing to count.

@@ -90,6 +90,10 @@ export const takesFromGit = ({ action, source, command }: EffectOf<'write'>): bo
 function hazardOfWrite(effect: EffectOf<'write'>, isBulk: boolean, view: RepoView): Hazard | undefined {
   const { action, affects } = effect;
   const sets = setsOf(effect.target, view);
+  if (affects === 'repositories') {
+    const isAround = !!effect.target && reachedBy(effect.target, view).outside;
+    return { kind: 'discards-work', sets, affects: isAround ? 'all' : 'untracked' };
+  }
   if (action === 'stage') return { kind: 'takes-work', sets, affects };
   if (action === 'delete' || takesFromGit(effect))
     return {

@@ -71,3 +71,6 @@ export const RUN_DIR = 'lint-briefs/run';
 
 /** Below the git common directory. While it exists, an agent's calls must reach the guard, unless it holds a file named after the agent's process. */
 export const MARKER_DIR = 'lint-briefs/agents/attended';
+
+/** Added to that name, for a second file, once the agent has had subagents. */
+export const HAS_LED = '.led';

@@ -111,7 +111,7 @@ function parseFile<Value>(
 }
 
 function parsePnpmWorkspace(text: string): { packages?: unknown } | null {
-  // `import()` would make every caller asynchronous. The build keeps what is required here out of the guard's bundle.
+  // `import()` would make every caller asynchronous.
   const { parse }: typeof import('yaml') = require('yaml');
   // The library's check for repeated keys is quadratic, and it prints its warnings.
   return parse(text, { schema: 'failsafe', prettyErrors: false, uniqueKeys: false, logLevel: 'error' });

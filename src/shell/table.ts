@@ -8,7 +8,10 @@ export type CommandTable = (program: string) => CommandRow[];
 const isFor = (row: CommandRow, program: string): boolean =>
   row.run.includes(program) && (row.run.split(' ', 1)[0] as string).split('|').includes(program);
 
-const builtIn = memoize((program: string) => COMMAND_ROWS.filter((row) => isFor(row, program)));
+/** Only the rows of the programs in a command are parsed. */
+const builtIn = memoize((program: string): CommandRow[] =>
+  COMMAND_ROWS.filter(([programs]) => programs.includes(`|${program}|`)).flatMap(([, rows]) => JSON.parse(rows)),
+);
 
 export const commandTable =
   (extra: CommandRow[]): CommandTable =>

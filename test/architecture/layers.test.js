@@ -95,5 +95,5 @@ test('no code outside a rule’s own file picks it out by its id, but for those 
 test('the guard carries no Markdown or YAML parser and no import graph', () => {
   const bundle = readFileSync(`${ROOT}dist/guard.cjs`, 'latin1');
   expect(bundle.match(/micromark|YAMLParseError|oxc|ts-morph/)).toBeNull();
-  expect(readFileSync(`${ROOT}dist/cli.cjs`, 'latin1')).toMatch(/YAMLParseError/);
+  expect(readFileSync(`${ROOT}dist/yaml.cjs`, 'latin1')).toMatch(/YAMLParseError/);
 });

@@ -30,7 +30,7 @@ const flipped = (from, to, step) => (bytes) => {
 beforeAll(() => {
   cpSync(`${ROOT}dist`, dist, { recursive: true, filter: (path) => !/\.cache(\.\d+)?$/.test(path) });
   expect(verdict('git stash')).toEqual(REFUSED);
-  const caches = readdirSync(dist).filter((name) => name.endsWith('.cache'));
+  const caches = readdirSync(dist).filter((name) => /^guard\..*\.cache$/.test(name));
   expect(caches).toHaveLength(1);
   cache = `${dist}/${caches[0]}`;
   sound = readFileSync(cache);

@@ -137,3 +137,22 @@ test('another terminal may write what nobody claims, is protected, and may not e
   lead.stop();
   expect(other.asks('lint-briefs run end')).toBeNull();
 });
+
+test('a subagent that dies of an error no longer holds up its lead', () => {
+  const { repo, lead, a } = team();
+  a.stop();
+  lead.send('PostToolUseFailure', { tool_name: 'Agent', tool_input: { prompt: 'Edit b.' }, tool_use_id: 'spawn' });
+  expect([lead.asks('git commit -am work'), states(repo)[2]]).toEqual([null, expect.stringMatching(/^b-\w+ stopped/)]);
+});
+
+test('a loss stays in the audit, and can be recovered, after a run has started', () => {
+  const { repo, a } = team();
+  a.runsUnknown(() => repo.write('src/b.txt', TEXT));
+  repo.write('dispatch.json', { agents: [agent('c', 'src/c.txt')] }).must('run', 'start');
+  expect(repo.json('run', 'audit').lostEarlier).toEqual(['src/b.txt']);
+  repo.must('run', 'recover', 'src/b.txt');
+  expect([repo.read('src/b.txt'), repo.json('run', 'audit').lostEarlier]).toEqual([
+    expect.stringContaining('from b'),
+    [],
+  ]);
+});

@@ -172,3 +172,47 @@ test('with --runs-only, or with the guard lifted, nothing is refused', () => {
   ]).toEqual([null, null]);
   expect(repo.guard(stash)).not.toBeNull();
 });
+
+test('an edit is its writer’s even while another agent’s program runs', () => {
+  const { a, b } = team();
+  b.runsUnknown(() => a.edits('src/c.txt', 'one', '1'));
+  expect(b.asks('git restore src/c.txt')).toMatch(/`a-\w+`/);
+});
+
+test.each([
+  ['a recovery', (repo) => repo.must('run', 'recover', 'src/a.txt')],
+  ['a stash', (repo) => repo.git('stash', 'pop')],
+])('work that has come back from %s is protected again', (_, bringBack) => {
+  const { repo, b } = team();
+  b.runsUnknown(() => repo.git('stash'));
+  b.runsUnknown(() => bringBack(repo));
+  expect(b.asks('git restore src/a.txt')).toMatch(/`a-\w+`/);
+});
+
+test('a lead hears that the work of a finished subagent is gone', () => {
+  const { repo, lead, a, b } = team();
+  a.stop();
+  b.runsUnknown(() => repo.write('src/a.txt', TEXT));
+  b.stop();
+  lead.asks('ls');
+  expect(lead.heard).toEqual([expect.stringContaining('run recover src/a.txt')]);
+});
+
+test('neither an agent’s stash of its own work, nor a commit on another branch, is an error', () => {
+  const { repo, a, b } = team();
+  a.runs('git stash push -q -- src/a.txt');
+  repo.sh('git switch -qc topic && git commit -qam saved && git switch -q main');
+  b.asks('ls');
+  expect([b.heard, repo.cli('run', 'audit').status]).toEqual([[], 0]);
+});
+
+test('a worktree inside the checkout is protected from whatever removes its folder', () => {
+  const { repo, lead, a, b } = team();
+  for (const one of [a, b]) one.stop();
+  repo.git('worktree', 'add', '-q', 'trees/c');
+  new Agent(repo, { name: 'c', cwd: repo.path('trees/c') }).start().edits('trees/c/src/c.txt', 'one', '1');
+  const refused = ['rm -rf trees', 'git clean -ffd', 'git clean -fd', 'git checkout -- .'].map(
+    (command) => !!lead.asks(command),
+  );
+  expect(refused).toEqual([true, true, false, false]);
+});

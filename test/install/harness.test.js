@@ -81,6 +81,14 @@ test('the hook starts the guard only while an agent has company', () => {
   expect(steps.map((step) => fire(repo, ...step) || startsGuard())).toEqual([false, true, false, false]);
 });
 
+test('a subagent that another hook sends back to work is seen again', () => {
+  const repo = new Repo(['a.ts']);
+  repo.must('install', 'claude');
+  for (const event of ['SubagentStart', 'SubagentStop', 'PreToolUse'])
+    fire(repo, event, { agent_id: 'a', agent_type: 'Explore' });
+  expect(repo.json('run', 'status').agents.map(({ state }) => state)).toEqual(['working', 'working']);
+});
+
 describe('a committed hook in a fresh clone', () => {
   function clone() {
     const repo = new Repo(['a.ts']);

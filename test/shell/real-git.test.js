@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { analyseCommand, check, openRepo, readManifest } from '../../dist/index.js';
-import { COMMAND_ROWS } from '../../src/generated/commands.ts';
+import { commandTable } from '../../src/shell/table.ts';
 import { agent, Repo } from '../support/repo.js';
 
 /** A tree in which a sibling has staged, unstaged and untracked work. */
@@ -96,9 +96,7 @@ test.each([
 });
 
 test('the table has a row for every porcelain command of this git', async () => {
-  const known = new Set(
-    COMMAND_ROWS.filter(({ run }) => run.startsWith('git ')).flatMap(({ run }) => run.split(' ')[1].split('|')),
-  );
+  const known = new Set(commandTable([])('git').flatMap(({ run }) => run.split(' ')[1].split('|')));
   const porcelain = original.git('--list-cmds=list-mainporcelain,list-ancillarymanipulators').split('\n');
   expect(porcelain.filter((name) => !known.has(name))).toEqual([]);
   expect(analyseCommand('git gc --prune=now', { view: await openRepo(original.dir) })).toMatchObject([

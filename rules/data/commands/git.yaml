@@ -112,13 +112,15 @@
   why: unstages or uncommits every agent’s work
   instead: "Unstage only your own files: `git restore --staged -- {files}`."
 - { run: git clean, values: -e --exclude, when: -n --dry-run, does: nothing }
-- {
+- &clean {
     run: git clean,
+    matching: " (-[a-z]*f[a-z]*f|(-[a-z]*f[a-z]*|--force) (.* )?(-[a-z]*f|--force))",
     does: restore,
-    affects: untracked,
+    affects: repositories,
     otherwise: .,
     instead: "Remove your own files by name; list the others with `git clean -n`.",
   }
+- { <<: *clean, matching: "", affects: untracked }
 
 # Moving HEAD
 - { run: git checkout, values: -b -B --orphan --conflict }

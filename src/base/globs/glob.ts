@@ -1,4 +1,3 @@
-import micromatch from 'micromatch';
 import { LIMITS } from '../limits.ts';
 import { below, child, isWithin } from '../paths.ts';
 
@@ -54,6 +53,8 @@ function expressions({ rest, nocase }: Glob): RegExp[] {
   const key = `${nocase ? 'i' : 'c'}${rest}`;
   let found = compiled.get(key);
   if (!found) {
+    // Most calls of the guard meet no pattern, and `import()` would make every caller asynchronous.
+    const micromatch: typeof import('micromatch') = require('micromatch');
     // Brackets and parentheses are route names, not classes and groups.
     const escaped = rest.normalize('NFC').replace(/[[\](){}+@$|^!".]/g, '\\$&');
     const patterns = escaped.endsWith('/**') ? [escaped, escaped.slice(0, -3)] : [escaped];

@@ -16,7 +16,7 @@ import { note, print, say, terminalStyle } from '../output.ts';
 export async function run(args: string[]): Promise<number> {
   const { values, positionals } = parseArguments('run audit', args);
   const format = choice('--format', values.format, FINDING_FORMATS);
-  const { root, scope, findings, notes, unmerged, dropped, quotable } = await auditRun({
+  const { root, scope, findings, notes, unmerged, dropped, lostEarlier, quotable } = await auditRun({
     plan: countedOperands('run audit', positionals)[0],
     gates: !values['no-gates'],
     progress: note,
@@ -29,13 +29,17 @@ export async function run(args: string[]): Promise<number> {
     sources,
     showFile: fromHere(root),
     rules: EVERY_RULE,
-    extra: { scope, notes, unmerged, dropped },
+    extra: { scope, notes, unmerged, dropped, lostEarlier },
   });
   if (format === 'text') {
     say(...notes.map(({ agent, note: text }) => `Note from ${code(agent)}: ${text}`));
     if (dropped.length)
       say(
         `Work in ${list(dropped.map(code), 12)} was dropped, it seems on purpose. If not, \`run recover\` brings it back.`,
+      );
+    if (lostEarlier.length)
+      say(
+        `Work in ${list(lostEarlier.map(code), 12)} was lost earlier, and is still missing. \`run recover\` brings it back.`,
       );
     if (unmerged.length) say(`Not yet integrated, and so not seen by the gates: ${list(unmerged.map(code), 12)}.`);
     if (scope.elsewhere.length) say(`Agents have also worked in ${list(scope.elsewhere, 8)}. Run the audit there too.`);

@@ -1,4 +1,5 @@
 import { ToolError } from '../../base/errors.ts';
+import { isGuardInstalled } from '../../harnesses/install/hooks.ts';
 import { formatStatus } from '../../report/status-text.ts';
 import { runStatus } from '../../run/verbs/status.ts';
 import { choice, parseArguments } from '../arguments.ts';
@@ -14,5 +15,7 @@ export async function run(args: string[]): Promise<number> {
   const status = await runStatus({ progress: note, wait: values.wait ? seconds : 0 });
   if (format === 'json') printJson(status);
   else print(formatStatus(status, Date.now(), terminalStyle()));
+  if (!status.plans.length && !status.agents.length && !isGuardInstalled(status.root, true))
+    note('No hook here watches agents that have no manifest. See `lint-briefs install --help`.');
   return 0;
 }

@@ -88,6 +88,7 @@ export const claude: Harness = {
       isolation: ['isolation'],
       prompt: ['prompt'],
       task: ['description'],
+      spawnCall: ['toolUseId'],
       spawned: ['agentId'],
       status: ['status'],
       stopped: ['task_id'],
@@ -104,10 +105,12 @@ export const claude: Harness = {
       warn: (systemMessage) => ({ systemMessage }),
       hold: (reason) => ({ decision: 'block', reason }),
       // An internal layout, so nothing may depend on the file being there.
-      transcriptOf: ({ transcript_path: path, agent_id: id }) =>
-        typeof path === 'string' && /^[\w-]+$/.test(String(id))
-          ? `${path.replace(/\.jsonl$/, '')}/subagents/agent-${id}.jsonl`
-          : undefined,
+      filesOf({ transcript_path: path }, id) {
+        const stem = `${String(path).replace(/\.jsonl$/, '')}/subagents/agent-${id}`;
+        return typeof path === 'string' && /^[\w-]+$/.test(id)
+          ? { transcript: `${stem}.jsonl`, spawn: `${stem}.meta.json` }
+          : undefined;
+      },
     },
   ],
   settings: ['.claude/settings.json', '.claude/settings.local.json'],
@@ -116,7 +119,7 @@ export const claude: Harness = {
     events: {
       PreToolUse: `${WRITERS}|Agent`,
       PostToolUse: `${WRITERS}|Read|Agent|TaskStop`,
-      PostToolUseFailure: WRITERS,
+      PostToolUseFailure: `${WRITERS}|Agent`,
     },
     ...CLAUDE_LIFECYCLE,
     offSwitch: 'disableAllHooks',

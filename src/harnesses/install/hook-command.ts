@@ -1,5 +1,6 @@
+import { unique } from '../../base/collections.ts';
 import { shellWord } from '../../base/quote.ts';
-import { MARKER_DIR, RUN_DIR } from '../../repo/checkout.ts';
+import { HAS_LED, MARKER_DIR, RUN_DIR } from '../../repo/checkout.ts';
 import { DEFAULT_DIALECT, harnessesWith } from '../registry.ts';
 import { LAUNCHER } from './launcher.ts';
 /** Marks a hook as ours. It is the shell's do-nothing command, with our name. */
@@ -36,6 +37,13 @@ function isNeeded(mode: GuardMode, forTools: boolean): string {
   return `{ ${run} || ${hasCompany} || ! { [ -e "$h/${LAUNCHER}" ] || [ -e "$h/${TOLD}" ]; }; }`;
 }
 
+/** A subagent works on after its end if another hook sends it back, in the very process of a lead that seems alone. */
+function passSubagents(): string {
+  const fields = unique(harnessesWith('hooks').flatMap(({ vocabulary }) => vocabulary.fields?.subagent ?? []));
+  const search = `grep -F ${fields.map((name) => `-e ${shellWord(`"${name}":`)}`).join(' ')} 2>/dev/null`;
+  return `[ -e "$h/${MARKER_DIR}/$PPID${HAS_LED}" ] && { x=$(${search}) && printf %s "$x" | sh "$h/${LAUNCHER}" guard; exit 0; };`;
+}
+
 /**
  * The command that a harness runs at an event. It uses the shell's built-ins alone until it knows that the guard is
  * needed, holds no path of this machine, and never changes, since a harness may ask for trust anew when a hook does.
@@ -50,6 +58,7 @@ export function hookCommand(mode: GuardMode, forTools: boolean): string {
     // A fresh clone has the hook and no launcher.
     `for x in "$r/node_modules/.bin/lint-briefs" "$(command -v lint-briefs)"; do [ -x "$x" ] && exec "$x" ${guard}; done;`,
     `[ -e "$h/${TOLD}" ] || { true 2>/dev/null >"$h/${TOLD}" && echo ${shellWord(JSON.stringify(DEFAULT_DIALECT.warn?.(MISSING)))}; }; fi;`,
+    ...(mode === 'default' && forTools ? [passSubagents()] : []),
     // Left unread, the payload would give the harness a broken pipe. The shell's own `read` takes a byte at a time.
     'command -v cat >/dev/null && exec cat >/dev/null; exit 0',
   ].join(' ');

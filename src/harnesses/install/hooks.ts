@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { ToolError } from '../../base/errors.ts';
 import { createSource, locate, placeIn } from '../../base/source.ts';
-import { statOf } from '../../repo/checkout.ts';
+import { MARKER_DIR, statOf } from '../../repo/checkout.ts';
 import { writeAtomically } from '../../repo/write.ts';
 import type { Harness } from '../harness.ts';
 import { type HarnessWith, harnessesWith } from '../registry.ts';
@@ -101,7 +101,10 @@ export function installHooks(root: string, harness: HarnessWith<'hooks'>, mode: 
 
 export const uninstallHooks = (root: string, harness: Harness): boolean => rewrite(root, harness, {});
 
-export const isGuardInstalled = (root: string): boolean =>
-  harnessesWith('hooks')
-    .map((harness) => `${root}/${hooksFile(harness)}`)
-    .some((file) => statOf(file)?.isFile() && readFileSync(file, 'utf8').includes(HOOK_MARK));
+/** `lifecycle` asks for a hook that also hears agents start, as those with no manifest need. */
+export const isGuardInstalled = (root: string, lifecycle = false): boolean =>
+  harnessesWith('hooks').some((harness) => {
+    const file = `${root}/${hooksFile(harness)}`;
+    const text = statOf(file)?.isFile() ? readFileSync(file, 'utf8') : '';
+    return text.includes(HOOK_MARK) && (!lifecycle || text.includes(MARKER_DIR) || text.includes('--one-writer'));
+  });

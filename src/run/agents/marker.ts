@@ -1,7 +1,7 @@
 // The marker by which the hook's shell tells an agent that is alone from one that has company, without starting Node.
 
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { statOf } from '../../repo/checkout.ts';
+import { HAS_LED, statOf } from '../../repo/checkout.ts';
 import { writeJsonFile } from '../../repo/json-file.ts';
 import type { Attendee, Presence } from './presence.ts';
 
@@ -33,11 +33,13 @@ function mark(presence: Presence, solo: Attendee | undefined): void {
     rmSync(markerDir, { recursive: true, force: true });
     return;
   }
-  const wanted = solo?.process && String(solo.process.pid);
+  const wanted = solo?.process
+    ? ['', ...(solo.hasLed ? [HAS_LED] : [])].map((ending) => `${solo.process?.pid}${ending}`)
+    : [];
   if (!statOf(markerDir)) mkdirSync(markerDir, { recursive: true });
   const names = readdirSync(markerDir);
-  for (const name of names) if (name !== wanted) rmSync(`${markerDir}/${name}`, { force: true });
-  if (wanted && !names.includes(wanted)) writeFileSync(`${markerDir}/${wanted}`, '');
+  for (const name of names) if (!wanted.includes(name)) rmSync(`${markerDir}/${name}`, { force: true });
+  for (const name of wanted.toReversed()) if (!names.includes(name)) writeFileSync(`${markerDir}/${name}`, '');
 }
 
 /** Brings the marker in line with who is there. With `keepWatching`, an agent that is alone is not let go yet. */

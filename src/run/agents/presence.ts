@@ -27,6 +27,8 @@ export interface Attendee {
   process?: ProcessId;
   /** When it came to each checkout that it has worked in, its own first. */
   checkouts: Record<string, number>;
+  /** Its process has had subagents. */
+  hasLed?: boolean;
   /** It has left a program running. */
   background?: boolean;
   /** It went without a word: its process died, or it was silent for long. */
@@ -81,7 +83,8 @@ export class Presence {
   refresh(): void {
     this.present = namesIn(`${this.dir}/present`).flatMap((id) => this.read('present', id) ?? []);
     // The hook of an agent that is alone starts no guard, and only touches the file of its process.
-    const solo = this.present.find(({ id }) => id === this.period()?.solo?.id);
+    const alone = this.period()?.solo?.id;
+    const solo = this.present.find(({ id }) => id === alone);
     const pulse = solo && statOf(`${this.markerDir}/${solo.process?.pid}`);
     if (solo && pulse) solo.lastSeen = Math.max(solo.lastSeen, Number(pulse.mtimeMs));
   }
@@ -143,6 +146,7 @@ export class Presence {
   /** Notes a sign of life of an event's caller, which for a subagent is one of its lead too. `home` is where the session started. */
   attend({ session, subagent, agentType: type }: ToolEvent, home: string, here: string): Attendee {
     const lead = this.signOfLife({ id: sessionIdOf(session), key: session, session }, home);
+    if (subagent && !lead.hasLed) this.save(Object.assign(lead, { hasLed: true }));
     return subagent
       ? this.signOfLife({ id: idFor(type ?? '', subagent), key: subagent, session, lead: lead.id, type }, here)
       : lead;

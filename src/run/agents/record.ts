@@ -1,12 +1,14 @@
 // What the verbs look at when no run is open.
 
-import { DEFAULT_CONFIG } from '../../base/config.ts';
-import type { Ledger } from '../../ledger/entries.ts';
+import { type Config, DEFAULT_CONFIG } from '../../base/config.ts';
+import { type Ledger, ledgerAt } from '../../ledger/entries.ts';
 import { observe } from '../../ledger/observe.ts';
 import { type Origin, readOrigin } from '../../ledger/origin.ts';
+import { ledgerDirs } from '../../ledger/series.ts';
 import { type Checkout, requireCheckout } from '../../repo/checkout.ts';
 import { leadsOf } from '../guard/crew.ts';
-import type { Recorded, Run } from '../state/run.ts';
+import { observeTree } from '../state/recording.ts';
+import { findRunDir, lastEndedRun, openRun, type Recorded, type Run } from '../state/run.ts';
 import { emptyRun } from '../state/store.ts';
 import { authorsIn, Ledgers } from './ledgers.ts';
 import { idleTimeIn, Presence, sessionIdOf } from './presence.ts';
@@ -54,4 +56,27 @@ export function handBackTree(run: Run): void {
   if (presence.live().length < 2 && !ledgers.existing(checkout)) return;
   const idOf = (author: string): string[] => (presence.known(author) ? [author] : leadsOf(run).map(sessionIdOf));
   ledgers.beginAnew(checkout, presence, authorsIn(run.ledger, presence, idOf));
+}
+
+/** The records that a checkout has besides the one in use, the latest first. Each is opened, and brought up to date, when it is needed. */
+export function* earlierRecords(checkout: Checkout, inUse: Recorded | undefined): Generator<Recorded> {
+  const { command, config } = inUse?.plan ?? {};
+  const ledgers = ledgerDirs(checkout).filter((dir) => dir !== inUse?.dir);
+  const ended = inUse?.plan.manifests.length ? undefined : lastEndedRun(checkout);
+  if (ended) {
+    observeTree(ended, { unwatched: () => undefined });
+    yield ended;
+  }
+  for (const dir of ledgers) {
+    const record = withoutPlan(ledgerAt(dir, checkout.root), command, config);
+    observeTree(record, { unwatched: () => undefined });
+    yield record;
+  }
+}
+
+/** The open run, or else the checkout's ledger if it has one. */
+export function recordInUse(cwd: string, command?: string, config?: Config): Recorded | undefined {
+  if (findRunDir(cwd)) return openRun(cwd);
+  const ledger = ledgerNow(requireCheckout(cwd));
+  return ledger && withoutPlan(ledger, command, config);
 }

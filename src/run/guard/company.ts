@@ -78,6 +78,8 @@ export function surroundingsOf(
 }
 
 const WAIT_MS = 2000;
+/** A call that has been open for this long is waiting for the user, or has been denied. */
+const STALLED_MS = 5000;
 
 /** Lets another agent's open call finish first, if that writes one of the same files or git's index. */
 export async function awaitTurn(toolCall: ToolCall, waitMs = WAIT_MS): Promise<void> {
@@ -86,6 +88,7 @@ export async function awaitTurn(toolCall: ToolCall, waitMs = WAIT_MS): Promise<v
   const usesIndex = ({ stages, commits }: Call): boolean => !!(stages || commits);
   const isInTheWay = (other: Call): boolean =>
     other.agent !== mine.agent &&
+    mine.began - other.began < STALLED_MS &&
     ((usesIndex(mine) && usesIndex(other)) || filesNamed(other.intents).some((path) => files.includes(path)));
   if (!files.length && !usesIndex(mine)) return;
   while (Date.now() - mine.began < waitMs && activityIn(toolCall.ledger).calls.some(isInTheWay)) await pause(20);

@@ -27,7 +27,7 @@ export class Inbox {
   /** `isOwn` says whether an author's work is the agent's, as that of its finished subagents is. */
   constructor(
     private readonly ledger: Ledger,
-    agent: string,
+    private readonly agent: string,
     private readonly isOwn: (author: string) => boolean,
   ) {
     this.file = `${ledger.dir}/told/${agent}`;
@@ -53,7 +53,7 @@ export class Inbox {
         version.by?.how === 'recovery' ||
         (version.by?.how === 'rewrite' && !version.during);
       const callers = callersOf(version);
-      return !isInformed && !version.unchanged && !(callers.length && callers.every(this.isOwn));
+      return !isInformed && !version.unchanged && !(callers.length && callers.every((id) => id === this.agent));
     };
     const [log, origin] = [once(() => lookUp(this.ledger)), once(() => readOrigin(this.ledger))];
     const hasOwnWork = (path: string): boolean =>

@@ -4,10 +4,10 @@ import { unique, uniqueBy } from '../../base/collections.ts';
 import { toGlob } from '../../base/globs/glob.ts';
 import { below, child, isAbsolute, isWithin } from '../../base/paths.ts';
 import { NO_ROLES } from '../../ledger/roles.ts';
-import { type Checkout, findCheckout } from '../../repo/checkout.ts';
+import { type Checkout, checkoutsOf, findCheckout, realPath } from '../../repo/checkout.ts';
 import { liveView } from '../../repo/live-view.ts';
 import type { RepoView } from '../../repo/repo.ts';
-import type { Effect } from '../../shell/effects.ts';
+import { type Effect, effectsOf } from '../../shell/effects.ts';
 import { enrol } from '../agents/ledgers.ts';
 import { awaitTurn, harmInCompany, noteBackground, relationTo, type Standpoint, surroundingsOf } from './company.ts';
 import { configuredCommands } from './configured.ts';
@@ -42,7 +42,16 @@ export function checkoutsTouched({ home, here }: Visit, effects: Effect[]): Chec
     .slice(0, 64)
     .flatMap((place) => findCheckout(place) ?? []);
   const isOwn = ({ root, commonDir }: Checkout): boolean => commonDir === home.commonDir || !isWithin(here.root, root);
-  return uniqueBy([here, ...found.filter(isOwn)], ({ root }) => root);
+  // Whoever removes a folder removes the worktrees in it.
+  const doomed = effectsOf(effects, 'write').flatMap(({ action, affects, target }) =>
+    target && (action === 'delete' || affects === 'repositories') ? toGlob(target.path).base : [],
+  );
+  const inside = doomed.length
+    ? checkoutsOf(home)
+        .filter((root) => doomed.some((dir) => isWithin(realPath(dir), root)))
+        .flatMap((root) => findCheckout(root) ?? [])
+    : [];
+  return uniqueBy([here, ...found.filter(isOwn), ...inside], ({ root }) => root);
 }
 
 /** A worktree that lies inside a checkout has a ledger of its own. */

@@ -1,6 +1,7 @@
 // One hook call's dealings with the agents of its clone: who comes, who goes, and whether anyone needs watching.
 
 import { unique } from '../../base/collections.ts';
+import { clip } from '../../base/words.ts';
 import type { ToolEvent } from '../../harnesses/event.ts';
 import { NO_ROLES } from '../../ledger/roles.ts';
 import { pruneLedgers } from '../../ledger/series.ts';
@@ -53,6 +54,8 @@ export class Visit {
     const { presence, event } = this;
     const earlier = presence.period();
     if (event.phase !== 'end') this.self = presence.attend(event, this.home.root, this.here.root);
+    const task = event.subagent && this.self && !this.self.task && event.spawnOf?.(event.subagent).task;
+    if (task && this.self) presence.save(Object.assign(this.self, { task: clip(task) }));
     presence.sweep();
     const solo = earlier && !earlier.watched && earlier.solo ? presence.known(earlier.solo.id) : undefined;
     // What an agent did alone is on no record. If it has dropped out, the next one could wipe that without a trace.
@@ -93,14 +96,14 @@ export class Visit {
   }
 
   /** Strikes an agent off, here and in the other clones that it has been to. */
-  leave(key: string): void {
+  leave(key: string, lapsed = false): void {
     const agent = this.presence.present.find((one) => one.key === key);
     const roots = Object.keys((agent && this.presence.known(agent.lead ?? agent.id))?.checkouts ?? {});
-    this.presence.leave(key);
+    this.presence.leave(key, lapsed);
     for (const commonDir of unique(roots.flatMap((root) => findCheckout(root)?.commonDir ?? []))) {
       if (commonDir === this.home.commonDir) continue;
       const abroad = new Presence(commonDir, this.presence.idleMs);
-      abroad.leave(key);
+      abroad.leave(key, lapsed);
       this.ledgers.seeOff(abroad.departed);
       updateMarker(abroad, abroad.period()?.watched);
     }

@@ -11,7 +11,8 @@ import { type Progress, runShell } from '../../repo/run-command.ts';
 import type { Evidence } from '../../rules/audit/evidence.ts';
 import { lintRun } from '../../rules/lint.ts';
 import type { Rule } from '../../rules/rule.ts';
-import { ledgerNow, withoutPlan } from '../agents/record.ts';
+import { recordInUse } from '../agents/record.ts';
+import { earlierLosses } from '../audit/earlier.ts';
 import { gatherEvidence } from '../audit/evidence.ts';
 import { findRunDir, openRun, type Recorded } from '../state/run.ts';
 import { manifestNamed } from './typed-paths.ts';
@@ -37,6 +38,8 @@ export interface AuditResult {
   unmerged: string[];
   /** Files with work that its own writer or the dispatcher seems to have dropped on purpose. `run recover` can bring that back too. */
   dropped: string[];
+  /** Files in which an earlier record, such as that of the last run, shows a loss that has not been mended. */
+  lostEarlier: string[];
   /** The files of the findings that may be quoted. */
   quotable: string[];
 }
@@ -65,8 +68,8 @@ export async function auditRun({
 }: AuditOptions = {}): Promise<AuditResult> {
   const checkout = requireCheckout(cwd);
   const isRun = !!findRunDir(cwd) || plan !== undefined;
-  const ledger = isRun ? undefined : ledgerNow(checkout);
-  const run = isRun ? openRun(cwd) : ledger && withoutPlan(ledger, command, await loadConfig(liveView(checkout.root)));
+  const run = isRun ? openRun(cwd) : recordInUse(cwd, command, await loadConfig(liveView(checkout.root)));
+  const lostEarlier = earlierLosses(requireCheckout(run?.plan.root ?? cwd), run);
   const hasRecord = (root: string): boolean =>
     root !== (run?.plan.root ?? checkout.root) && !!statOf(root) && ledgerDirs(requireCheckout(root)).length > 0;
   const elsewhere = checkoutsOf(checkout).filter(hasRecord);
@@ -78,6 +81,7 @@ export async function auditRun({
       notes: [],
       unmerged: [],
       dropped: [],
+      lostEarlier,
       quotable: [],
     };
   const named = plan === undefined ? undefined : manifestNamed(run, plan, cwd);
@@ -103,6 +107,7 @@ export async function auditRun({
       elsewhere,
     },
     findings,
+    lostEarlier,
     dropped: unique(
       evidence.losses.flatMap(({ verdict, path, work, superseded }) =>
         verdict === 'dropped' &&

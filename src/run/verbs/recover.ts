@@ -1,21 +1,21 @@
 import { memoize, unique } from '../../base/collections.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
 import { obstaclesIn, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
-import { ledgerAt } from '../../ledger/entries.ts';
 import { type Chronicle, readChronicle } from '../../ledger/history.ts';
 import { type Loss, toRecover } from '../../ledger/losses.ts';
 import { observe } from '../../ledger/observe.ts';
 import { repair } from '../../ledger/repair.ts';
-import { ledgerDirs } from '../../ledger/series.ts';
 import { type Content, type FileHistory, type State, sameContent } from '../../ledger/states.ts';
 import { tracesIn } from '../../ledger/traces.ts';
 import { requireCheckout, statOf } from '../../repo/checkout.ts';
 import { writeAtomically } from '../../repo/write.ts';
-import { ledgerNow, withoutPlan } from '../agents/record.ts';
+import { earlierRecords, recordInUse } from '../agents/record.ts';
 import { type Outcome, type RunOptions, type RunResult, resultOf } from '../outcomes/result.ts';
 import { observeTree, rolesIn } from '../state/recording.ts';
-import { findRunDir, lastEndedRun, openRun, type Recorded } from '../state/run.ts';
+import type { Recorded } from '../state/run.ts';
 import { repositoryPath } from './typed-paths.ts';
+
+const RECOVERY = { agent: DISPATCHER, how: 'recovery' } as const;
 
 /** What is there already may be somebody's resolution, so other content gets another name. */
 function putAside({ dir }: Recorded, path: string, content: Content): string {
@@ -41,7 +41,7 @@ function recoverFile(run: Recorded, { path, states }: FileHistory, losses: Loss[
   if (!sameContent(readDiskFile(file).content, now.content())) return { kind: 'just-changed', path };
   const overwriter = displaced && putAside(run, path, displaced);
   writeDiskFile(file, { content, mode });
-  observe(run.ledger, { paths: [path], by: { agent: DISPATCHER, how: 'recovery' } });
+  observe(run.ledger, { paths: [path], by: RECOVERY });
   return { kind: 'recovered', path, writers, aside: overwriter };
 }
 
@@ -65,26 +65,25 @@ function recoverFrom(run: Recorded, typed: string[], cwd: string): Map<string, O
   return new Map(typed.map((one) => [one, outcomeFor(isBehindLink(one) ? one : repositoryPath(run, one, cwd))]));
 }
 
-/** With no run open: the checkout's ledger, the last run that ended, and the earlier ledgers. Each is opened when it is needed. */
-function* recordsAt(cwd: string): Generator<Recorded> {
-  const checkout = requireCheckout(cwd);
-  const current = ledgerNow(checkout);
-  if (current) yield withoutPlan(current);
-  const ended = lastEndedRun(checkout);
-  if (ended) yield ended;
-  for (const dir of ledgerDirs(checkout).slice(1)) yield withoutPlan(ledgerAt(dir, checkout.root));
-}
-
 /** Puts lost edits back into one file or several. On a conflict a file stays as it is. */
 export function recover(typed: string | string[], { cwd = '.' }: RunOptions = {}): RunResult {
   const outcomes = new Map<string, Outcome>();
   const pending = (): string[] =>
     [typed].flat().filter((one) => (outcomes.get(one)?.kind ?? 'nothing-lost') === 'nothing-lost');
-  const open = findRunDir(cwd) ? openRun(cwd) : undefined;
-  for (const run of open ? [open] : recordsAt(cwd)) {
-    // Nothing has been recorded in an earlier ledger since it was closed.
-    observeTree(run, run.plan.manifests.length ? {} : { unwatched: () => undefined });
-    for (const [one, outcome] of recoverFrom(run, pending(), cwd)) outcomes.set(one, outcome);
+  const inUse = recordInUse(cwd);
+  const tryRecord = (record: Recorded): void => {
+    for (const [one, outcome] of recoverFrom(record, pending(), cwd)) outcomes.set(one, outcome);
+  };
+  if (inUse?.plan.manifests.length) observeTree(inUse);
+  if (inUse) tryRecord(inUse);
+  for (const record of pending().length ? earlierRecords(requireCheckout(inUse?.plan.root ?? cwd), inUse) : []) {
+    const paths = pending();
+    tryRecord(record);
+    const back = paths.flatMap((one) => {
+      const outcome = outcomes.get(one);
+      return outcome?.kind === 'recovered' ? outcome.path : [];
+    });
+    if (inUse && back.length) observe(inUse.ledger, { paths: back, by: RECOVERY });
     if (!pending().length) break;
   }
   const all = outcomes.size
@@ -93,6 +92,6 @@ export function recover(typed: string | string[], { cwd = '.' }: RunOptions = {}
   return resultOf(
     all.every(({ kind }) => kind === 'recovered'),
     all,
-    open?.plan.command,
+    inUse?.plan.command,
   );
 }
