@@ -25,25 +25,32 @@ const bundledOxc = {
   },
 };
 
-/** What few calls need: each is a bundle of its own, which is read when it is first imported. */
+/** What few calls need. Each is a bundle of its own, read when it is first imported, or when one of its `functions` is first called. */
 const PARTS = {
-  yaml: 'yaml',
-  unbash: 'unbash',
-  micromatch: 'micromatch',
-  markdown: './src/base/markdown/blocks.ts',
-  losses: './src/ledger/traces.ts',
-  config: './src/base/read-config.ts',
+  yaml: { entry: 'yaml' },
+  unbash: { entry: 'unbash' },
+  micromatch: { entry: 'micromatch', functions: ['makeRe'] },
+  markdown: { entry: './src/base/markdown/blocks.ts', functions: ['markBlocks'] },
+  losses: { entry: './src/ledger/traces.ts' },
+  config: { entry: './src/base/read-config.ts' },
 };
 const LIBRARY_PARTS = ['yaml', 'unbash', 'micromatch', 'markdown'];
 
 const leaveOut = (names) => ({
   name: 'parts',
   setup(esbuild) {
-    esbuild.onResolve({ filter: /./ }, ({ path, resolveDir, kind }) => {
+    esbuild.onResolve({ filter: /./ }, ({ path, resolveDir, kind, namespace }) => {
+      if (namespace === 'part') return { path, external: true };
       const entry = path.startsWith('.') ? `./${relative('.', resolve(resolveDir, path)).replaceAll('\\', '/')}` : path;
-      const name = kind !== 'entry-point' && names.find((one) => PARTS[one] === entry);
-      return name ? { path: `./${name}.cjs`, external: true } : undefined;
+      const name = kind !== 'entry-point' && names.find((one) => PARTS[one].entry === entry);
+      if (!name) return undefined;
+      return PARTS[name].functions ? { path: name, namespace: 'part' } : { path: `./${name}.cjs`, external: true };
     });
+    esbuild.onLoad({ filter: /./, namespace: 'part' }, ({ path }) => ({
+      contents: PARTS[path].functions
+        .map((name) => `export const ${name} = (...args) => require('./${path}.cjs').${name}(...args);`)
+        .join('\n'),
+    }));
   },
 });
 
@@ -79,7 +86,7 @@ const results = await Promise.all([
     outfile: 'dist/guard.cjs',
     plugins: [leaveOut(Object.keys(PARTS))],
   }),
-  ...Object.entries(PARTS).map(([name, entry]) =>
+  ...Object.entries(PARTS).map(([name, { entry }]) =>
     build({ ...cached, entryPoints: [entry], outfile: `dist/${name}.cjs`, plugins: [leaveOut(LIBRARY_PARTS)] }),
   ),
   build({

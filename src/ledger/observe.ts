@@ -166,6 +166,8 @@ export function observe(ledger: Ledger, looking: Looking = {}): Set<string> {
   const changed = taken?.versions.map(({ path }) => path) ?? [];
   const files = taken ? withStamps(watch, taken.stamps, changed) : watch.files;
   const next: Watch = { files, dirs, hooked: [...watch.hooked, ...newcomer] };
-  if (JSON.stringify(next) !== JSON.stringify(watch)) writeWatch(ledger, next);
+  const mayDiffer =
+    taken || newcomer.length || dirs.length !== watch.dirs.length || dirs.some((dir, n) => dir !== watch.dirs[n]);
+  if (mayDiffer && JSON.stringify(next) !== JSON.stringify(watch)) writeWatch(ledger, next);
   return new Set(paths.filter((path) => watched.has(path) || taken?.stamps.has(path)));
 }

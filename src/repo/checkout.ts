@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ToolError } from '../base/errors.ts';
 import { forwardSlashes } from '../base/paths.ts';
@@ -24,10 +24,12 @@ export function statOf(path: string): (ReturnType<typeof statSync> & object) | u
 export function realPath(path: string): string {
   const missing: string[] = [];
   let existing = path;
-  for (; !statOf(existing) && dirname(existing) !== existing; existing = dirname(existing)) {
+  let exists = existsSync(existing);
+  for (; !exists && dirname(existing) !== existing; exists = existsSync(existing)) {
     missing.unshift(basename(existing));
+    existing = dirname(existing);
   }
-  return forwardSlashes(join(statOf(existing) ? realpathSync.native(existing) : existing, ...missing));
+  return forwardSlashes(join(exists ? realpathSync.native(existing) : existing, ...missing));
 }
 
 /** The checkout that holds a path. Starts no process, since the guard asks before every tool call. */
@@ -36,9 +38,9 @@ export function findCheckout(path: string): Checkout | undefined {
     const dotGit = join(root, '.git');
     const pointer = statOf(dotGit)?.isFile() && /^gitdir: (.+)/.exec(readFileSync(dotGit, 'utf8'))?.[1];
     const gitDir = pointer ? realPath(resolve(root, pointer.trim())) : forwardSlashes(dotGit);
-    if (statOf(join(gitDir, 'HEAD'))) {
-      const link = join(gitDir, 'commondir');
-      const commonDir = statOf(link) ? realPath(resolve(gitDir, readFileSync(link, 'utf8').trim())) : gitDir;
+    if (existsSync(`${gitDir}/HEAD`)) {
+      const link = `${gitDir}/commondir`;
+      const commonDir = existsSync(link) ? realPath(resolve(gitDir, readFileSync(link, 'utf8').trim())) : gitDir;
       return { root, gitDir, commonDir };
     }
     if (dirname(root) === root) return undefined;

@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { unique } from '../base/collections.ts';
 import { describeError, errorCode } from '../base/errors.ts';
 import { shortHash } from '../base/hash.ts';
 import { dirOf } from '../base/paths.ts';
@@ -121,8 +122,9 @@ export class Session {
     const places = [project ?? event.cwd, event.cwd];
     const isOfRun = (one: Checkout): boolean => !runDir || `${one.commonDir}/${RUN_DIR}` === runDir;
     const home =
-      places.map((place) => findCheckout(place)).find((one) => one && isOfRun(one)) ??
-      (runDir ? findCheckout(this.runAt(runDir).plan.root) : undefined);
+      unique(places)
+        .map((place) => findCheckout(place))
+        .find((one) => one && isOfRun(one)) ?? (runDir ? findCheckout(this.runAt(runDir).plan.root) : undefined);
     const visit = home && new Visit(event, home, this.settings, this.ledgers);
     visit?.arrive();
     return visit;

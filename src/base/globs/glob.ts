@@ -1,3 +1,4 @@
+import { makeRe } from 'micromatch';
 import { LIMITS } from '../limits.ts';
 import { below, child, isWithin } from '../paths.ts';
 
@@ -53,13 +54,11 @@ function expressions({ rest, nocase }: Glob): RegExp[] {
   const key = `${nocase ? 'i' : 'c'}${rest}`;
   let found = compiled.get(key);
   if (!found) {
-    // Most calls of the guard meet no pattern, and `import()` would make every caller asynchronous.
-    const micromatch: typeof import('micromatch') = require('micromatch');
     // Brackets and parentheses are route names, not classes and groups.
     const escaped = rest.normalize('NFC').replace(/[[\](){}+@$|^!".]/g, '\\$&');
     const patterns = escaped.endsWith('/**') ? [escaped, escaped.slice(0, -3)] : [escaped];
     found = patterns
-      .map((pattern) => micromatch.makeRe(pattern, OPTIONS))
+      .map((pattern) => makeRe(pattern, OPTIONS))
       .map(({ source }) => new RegExp(source, nocase ? 'si' : 's'));
     // A session that lives long meets ever new patterns.
     if (compiled.size >= MOST_COMPILED) compiled.clear();

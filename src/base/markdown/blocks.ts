@@ -5,8 +5,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { gfmTable } from 'micromark-extension-gfm-table';
 import { once } from '../collections.ts';
-import { LIMITS } from '../limits.ts';
-import type { Line } from './line.ts';
+import { DEEP, type Line } from './line.ts';
 import { firstLine, Marker } from './marker.ts';
 
 const INLINE = [
@@ -32,10 +31,6 @@ const WINDOW = 4096;
 /** What a line is may depend on the next, as for a table's header. */
 const LOOKAHEAD = 2;
 const LONGEST_REPLAYED = 2048;
-
-export const DEEP = new RegExp(
-  `^(?:[ \\t]{0,8}(?:[-*+][ \\t]|>|\\d{1,9}[.)][ \\t])){${LIMITS.nesting + 1}}|^\\s{${LIMITS.nesting * 4}}\\S`,
-);
 
 /** A line as its author meant it, at the same length. CommonMark would hide a heading right below `<details>`. */
 const asMeant = (text: string): string =>

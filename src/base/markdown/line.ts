@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.ts';
 export interface Cell {
   text: string;
   /** From the start of its line. */
@@ -45,3 +46,7 @@ export const BULLET = /^(\s*)(?:[-*+•]|\d{1,9}[.)])\s+/;
 export const codeSpans = (text: string): RegExpExecArray[] => [
   ...text.matchAll(/(?<!`)(`{1,8})(?!`)([\s\S]{1,8192}?)(?<!`)\1(?!`)/g),
 ];
+
+export const DEEP = new RegExp(
+  `^(?:[ \\t]{0,8}(?:[-*+][ \\t]|>|\\d{1,9}[.)][ \\t])){${LIMITS.nesting + 1}}|^\\s{${LIMITS.nesting * 4}}\\S`,
+);

@@ -1,8 +1,8 @@
 // Markdown as lines, each with the block that remark's parser puts it in. Readers slice their values from the source,
 // so inline syntax is not parsed: emphasis would eat the stars of `src/*.ts, lib/*.ts`, and links those of `[id](x)`.
 
-import { DEEP, markBlocks } from './blocks.ts';
-import { type Line, plainLine } from './line.ts';
+import { markBlocks } from './blocks.ts';
+import { DEEP, type Line, plainLine } from './line.ts';
 import { COMMENT } from './marker.ts';
 
 export interface Markdown {

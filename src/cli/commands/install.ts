@@ -42,6 +42,9 @@ function hooks(checkout: Checkout, harness: HarnessWith<'hooks'>, mode: GuardMod
   selfTest(harness, hookCommand(mode, true), executable());
   say(
     'Self-test passed: the hook let an agent write its own file, and refused it another’s.',
+    ...(changed && mode !== 'runs-only'
+      ? ['From their next start, sessions and subagents here are guarded, with or without a plan.']
+      : []),
     ...(changed ? [next] : []),
   );
 }

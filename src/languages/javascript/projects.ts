@@ -16,6 +16,10 @@ export interface Projects {
 
 const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json'];
 
+/** Unless one has such an option, it does not matter which project compiles a file. */
+const steersImports = ({ paths, baseUrl, rootDirs, customConditions }: Project): boolean =>
+  (paths ?? baseUrl ?? rootDirs ?? customConditions) !== undefined;
+
 export function findProjects(load: (file: string) => Project, exists: FileTest): Projects {
   const filesOf = memoize(compiledBy);
 
@@ -37,7 +41,10 @@ export function findProjects(load: (file: string) => Project, exists: FileTest):
   });
 
   const seesReferences: (config: Project | undefined) => boolean = memoize(
-    (config) => !!config && (config.references.length > 0 || seesReferences(above(config.dir))),
+    (config) =>
+      !!config &&
+      ((config.references.length > 0 && [config, ...referencedBy(config)].some(steersImports)) ||
+        seesReferences(above(config.dir))),
   );
 
   /** As in an editor, the search goes outward until a config, or one that it refers to, compiles the file. */

@@ -1,6 +1,6 @@
 // Who is in a clone. Each agent has a file, whose time is its last sign of life, and which moves when it has gone.
 
-import { mkdirSync, readdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { memoize } from '../../base/collections.ts';
 import { errorCode } from '../../base/errors.ts';
 import { shortHash } from '../../base/hash.ts';
@@ -43,7 +43,7 @@ const PATIENCE = 8;
 export const idleTimeIn = (env: NodeJS.ProcessEnv): number =>
   (Number(env.LINT_BRIEFS_IDLE_MINUTES) || IDLE_MINUTES) * 60_000;
 
-const namesIn = (dir: string): string[] => (statOf(dir) ? readdirSync(dir).filter((name) => name[0] !== '.') : []);
+const namesIn = (dir: string): string[] => (existsSync(dir) ? readdirSync(dir).filter((name) => name[0] !== '.') : []);
 
 function idFor(kind: string, key: string): string {
   const slug = kind

@@ -40,7 +40,7 @@ export class Visit {
     readonly options: GuardSettings,
     readonly ledgers: Ledgers,
   ) {
-    const inner = findCheckout(event.cwd);
+    const inner = event.cwd === home.root ? home : findCheckout(event.cwd);
     this.here = inner?.commonDir === home.commonDir ? inner : home;
     this.presence = new Presence(home.commonDir, idleTimeIn(options.env));
     this.leaver =
