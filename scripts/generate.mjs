@@ -64,6 +64,10 @@ export const AGENT_KEYS: string[];`,
   const table = runs.map(([programs, rows]) => [programs, JSON.stringify(rows)]);
   write('commands.ts', `export const COMMAND_ROWS: [programs: string, json: string][] = ${JSON.stringify(table)};`);
   write(
+    'variables.ts',
+    `export const RESOURCE_VARIABLES: string[] = ${JSON.stringify(parse(read('rules/data/variables.yaml')).resources)};`,
+  );
+  write(
     'hot-files.ts',
     `export const HOT_FILES: Record<string, string[]> = ${data(parse(read('rules/data/hot-files.yaml')))};`,
   );

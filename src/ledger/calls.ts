@@ -30,6 +30,8 @@ export interface Call {
   commits?: boolean;
   /** It changes git's index. */
   stages?: boolean;
+  /** Its commit takes whatever is in the index. */
+  commitsIndex?: boolean;
 }
 
 /** A refusal by the user or by another hook ends a call without any event. Harnesses stop a command sooner than this. */
@@ -76,6 +78,8 @@ export function forgetEarlierCalls(ledger: Ledger, { id, agent, began }: Call): 
 export function beginCall(ledger: Ledger, call: Call): void {
   writeFileSync(fileOf(ledger, call.id), JSON.stringify(call), { mode: PRIVATE_FILE });
 }
+
+export const forgetCall = (ledger: Ledger, { id }: Call): void => rmSync(fileOf(ledger, id), { force: true });
 
 export function endCall(ledger: Ledger, call: Call): void {
   const { id, agent, began } = call;

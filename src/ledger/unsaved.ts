@@ -2,17 +2,15 @@
 
 import { addTo, once, unique, uniqueBy } from '../base/collections.ts';
 import { below, child } from '../base/paths.ts';
-import { readCommitted, statusOf } from '../repo/git.ts';
+import { readCommitted, stagingIn, statusOf } from '../repo/git.ts';
+import type { ChangedFile } from '../repo/repo.ts';
 import { type Credit, isVersion, type Ledger, lookUp, type Version } from './entries.ts';
 import { bare, comparableLines, hasWords } from './lines.ts';
 import { authorsAtStart, checkoutHolding, type Origin, readOrigin } from './origin.ts';
 import { snapshotReader } from './snapshots.ts';
 import { type Content, sameText } from './states.ts';
 
-export interface UnsavedFile {
-  path: string;
-  tracked: boolean;
-  staged: boolean;
+export interface UnsavedFile extends ChangedFile {
   /** For each change that is still there, those who may have made it. Empty if that was nobody that we know. */
   changes: string[][];
 }
@@ -106,17 +104,16 @@ export function unsavedIn(
         .map((path) => `:(literal)${below(dir, path)}`);
       if (own?.length === 0) return [];
       const cwd = child(ledger.root, dir);
-      const { head, changed, untracked, staged } = statusOf(cwd, '--ignore-submodules', '--', ...(own ?? []));
-      const [isUntracked, isStaged] = [new Set(untracked), new Set(staged)];
+      const status = statusOf(cwd, '--ignore-submodules', '--', ...(own ?? []));
+      const [{ head, changed }, stagingOf] = [status, stagingIn(status)];
       const paths = unique(changed).filter((path) => !path.endsWith('/') && wanted(child(dir, path)));
       const committed = readCommitted(
         cwd,
         paths.map((path) => ({ commit: head, path })),
       );
       return paths.map((path, n) => ({
+        ...stagingOf(path),
         path: child(dir, path),
-        tracked: !isUntracked.has(path),
-        staged: isStaged.has(path),
         changes: changesIn(ledger, origin(), log.about(child(dir, path)).filter(isVersion), committed[n] ?? null),
       }));
     });

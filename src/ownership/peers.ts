@@ -1,11 +1,14 @@
 // Judges a call by who has unsaved work where. It needs no plan.
 
-import { groupBy, unique } from '../base/collections.ts';
-import { isFileGlob, type PathSet, WHOLE_TREE } from '../base/globs/glob.ts';
+import { groupBy, once, unique } from '../base/collections.ts';
+import { anyHolds, isFileGlob, type PathSet, WHOLE_TREE } from '../base/globs/glob.ts';
 import { isAbsolute } from '../base/paths.ts';
-import type { RepoView } from '../repo/repo.ts';
-import { commandHead, type Effect, type EffectOf, effectsOf, type Target } from '../shell/effects.ts';
+import type { ChangedFile, RepoView } from '../repo/repo.ts';
+import { type Effect, type EffectOf, effectsOf, type Subject, type Target } from '../shell/effects.ts';
 import { engulfs, reachedBy } from '../shell/targets.ts';
+import { type Advice, type Adviser, adviceOn, firstAdvice } from './advice.ts';
+import { isAffected } from './affected.ts';
+import type { Advising } from './judge.ts';
 
 /** How the maker of a change stands to the caller. Work that is `loose` is a person's, or that of a session that has gone. */
 export type Relation =
@@ -18,10 +21,7 @@ export type Relation =
       resting?: boolean;
     };
 
-export interface WorkInFile {
-  path: string;
-  tracked: boolean;
-  staged: boolean;
+export interface WorkInFile extends ChangedFile {
   /** For each change that is not committed, those who may have made it. */
   changes: Relation[][];
 }
@@ -33,9 +33,11 @@ export interface Surroundings {
   answersToLead: boolean;
   /** The files with unsaved work, of those that some sets hold. */
   unsaved(sets: readonly PathSet[]): WorkInFile[];
-  /** The peers that have written in the checkout, and those that may have a program running. */
+  /** Those who have written in the checkout, and who made its last commit. */
   writers(): Relation[];
-  running(): string[];
+  lastCommitter(): Relation | undefined;
+  /** The peers whose branch, worktree or process it is, or may be. */
+  holdersOf(subject: Subject, cwd: string | undefined): string[];
 }
 
 export interface PeerHarm {
@@ -46,30 +48,25 @@ export interface PeerHarm {
     | 'takes-work'
     | 'moves-ground'
     | 'replaces-packages'
-    | 'kills-processes';
+    | 'unstages-work'
+    | 'rewrites-commit'
+    | 'kills-processes'
+    | 'touches-branch'
+    | 'touches-worktree';
   command: string;
-  cwd?: string;
   /** The files with the others' work, and whose that is. No agent is named for work that is loose. */
   paths: string[];
   agents: string[];
-  /** The files within the command's reach whose unsaved work is the caller's alone, and those of them that git does not know yet. */
-  own: string[];
-  untracked: string[];
-  /** It was to commit, and not only to stage. */
-  commits?: boolean;
+  advice?: Advice;
 }
-
-const AFFECTED: Partial<Record<string, (file: WorkInFile) => boolean>> = {
-  tracked: ({ tracked }) => tracked,
-  untracked: ({ tracked }) => !tracked,
-  staged: ({ staged }) => staged,
-};
 
 /** One way in which a command acts on unsaved work. */
 interface Hazard {
   kind: PeerHarm['kind'];
   sets: PathSet[];
   affects?: string;
+  subjects?: Subject[];
+  cwd?: string;
 }
 
 /** The files of this checkout that a target reaches. */
@@ -82,10 +79,8 @@ function setsOf(target: Target | undefined, view: RepoView): PathSet[] {
 const isWide = (sets: PathSet[]): boolean => sets.some(({ glob }) => !isFileGlob(glob));
 
 /** Whether a write puts back what git has, at HEAD or in another commit. */
-export const takesFromGit = ({ action, source, command }: EffectOf<'write'>): boolean =>
-  action === 'restore' ||
-  source === 'git' ||
-  (action === 'edit' && /^git (?:checkout|restore)$/.test(commandHead(command)));
+export const takesFromGit = ({ action, source }: EffectOf<'write'>): boolean =>
+  action === 'restore' || source === 'git';
 
 function hazardOfWrite(effect: EffectOf<'write'>, isBulk: boolean, view: RepoView): Hazard | undefined {
   const { action, affects } = effect;
@@ -94,7 +89,7 @@ function hazardOfWrite(effect: EffectOf<'write'>, isBulk: boolean, view: RepoVie
     const isAround = !!effect.target && reachedBy(effect.target, view).outside;
     return { kind: 'discards-work', sets, affects: isAround ? 'all' : 'untracked' };
   }
-  if (action === 'stage') return { kind: 'takes-work', sets, affects };
+  if (action === 'stage') return { kind: affects === 'staged' ? 'unstages-work' : 'takes-work', sets, affects };
   if (action === 'delete' || takesFromGit(effect))
     return {
       kind: isWide(sets) ? 'discards-work' : 'removes-work',
@@ -107,31 +102,41 @@ function hazardOfWrite(effect: EffectOf<'write'>, isBulk: boolean, view: RepoVie
     : undefined;
 }
 
-function hazardOfReach({ reach, affects, within, cwd }: EffectOf<'reach'>, view: RepoView): Hazard | undefined {
-  if (affects === 'processes') return { kind: 'kills-processes', sets: [] };
+function hazardOfReach(
+  { reach, affects, within, cwd, subjects, commits }: EffectOf<'reach'>,
+  view: RepoView,
+): Hazard | undefined {
+  if (subjects?.[0]?.kind === 'process') return { kind: 'kills-processes', sets: [], subjects };
   if (cwd !== undefined && isAbsolute(view.real(cwd))) return undefined;
+  if (reach === 'repo' && subjects?.[0])
+    return { kind: subjects[0].kind === 'branch' ? 'touches-branch' : 'touches-worktree', sets: [], subjects, cwd };
   if (reach === 'discard') {
     const sets = within ? within.flatMap((target) => setsOf(target, view)) : WHOLE_TREE;
     return { kind: isWide(sets) ? 'discards-work' : 'removes-work', sets, affects: affects ?? 'tracked' };
   }
   if (reach === 'install') return { kind: 'replaces-packages', sets: [] };
   if (reach !== 'tree') return undefined;
-  return affects === 'staged' || affects === 'tracked'
-    ? { kind: 'takes-work', sets: WHOLE_TREE, affects }
+  const onIndex = commits ? 'takes-work' : affects === 'tracked' ? 'rewrites-work' : 'unstages-work';
+  return affects === 'staged' || affects === 'tracked' || affects === 'last-commit'
+    ? { kind: onIndex, sets: WHOLE_TREE, affects }
     : { kind: 'moves-ground', sets: [], affects };
 }
 
 const idsOf = (relations: Relation[]): string[] => unique(relations.flatMap((one) => ('id' in one ? one.id : [])));
 
 function harmOf(
-  { kind, sets, affects }: Hazard,
+  { kind, sets, affects, subjects, cwd }: Hazard,
   around: Surroundings,
-): Pick<PeerHarm, 'paths' | 'agents' | 'own' | 'untracked'> | undefined {
-  if (kind === 'kills-processes' || kind === 'moves-ground' || kind === 'replaces-packages') {
+): Omit<PeerHarm, 'command'> | undefined {
+  const committer = affects === 'last-commit' ? around.lastCommitter() : undefined;
+  if (committer?.is === 'peer') return { kind: 'rewrites-commit', paths: [], agents: [committer.id] };
+  if (subjects || kind === 'moves-ground' || kind === 'replaces-packages') {
     // A new branch changes no file. It matters to another session, whose commits would land on it.
     const matters = (one: Relation): boolean => one.is === 'peer' && !(affects === 'branch' && one.sameSession);
-    const agents = kind === 'kills-processes' ? around.running() : idsOf(around.writers().filter(matters));
-    return agents.length ? { paths: [], agents, own: [], untracked: [] } : undefined;
+    const agents = subjects
+      ? unique(subjects.flatMap((subject) => around.holdersOf(subject, cwd)))
+      : idsOf(around.writers().filter(matters));
+    return agents.length ? { kind, paths: [], agents } : undefined;
   }
   const discards = kind === 'discards-work';
   const isProtected = ({ is }: Relation): boolean =>
@@ -140,28 +145,32 @@ function harmOf(
   const othersIn = ({ changes }: WorkInFile): Relation[] =>
     changes.flatMap((makers) => (!discards && makers.some(({ is }) => is === 'own') ? [] : makers.filter(isProtected)));
   const all = sets.length ? around.unsaved(sets) : [];
-  const reached = all.filter((file) => AFFECTED[affects ?? '']?.(file) ?? true);
+  const reached = all.filter((file) => isAffected(file, affects));
   const harmed = reached.filter((file) => othersIn(file).length);
   // People open a new session just to commit what another has done.
   const isErrand = (): boolean =>
     all.every(({ changes }) => changes.flat().every((one) => one.is === 'loose' || ('id' in one && one.resting)));
   if (!harmed.length || (kind === 'takes-work' && isErrand())) return undefined;
-  const own = (kind === 'takes-work' ? all : reached).filter(
-    (file) => !othersIn(file).length && file.changes.flat().some(({ is }) => is === 'own'),
-  );
-  const pathsOf = (files: WorkInFile[]): string[] => files.map(({ path }) => path);
-  return {
-    paths: pathsOf(harmed),
-    agents: idsOf(harmed.flatMap(othersIn)),
-    own: pathsOf(own),
-    untracked: pathsOf(own.filter(({ tracked }) => !tracked)),
-  };
+  return { kind, paths: harmed.map(({ path }) => path), agents: idsOf(harmed.flatMap(othersIn)) };
+}
+
+/** The files whose unsaved work is the caller's, and no other agent's. */
+export function ownWorkIn(around: Surroundings): Adviser['own'] {
+  const isOwn = ({ changes }: WorkInFile): boolean =>
+    changes.flat().some(({ is }) => is === 'own') &&
+    changes.every((makers) => makers.some(({ is }) => is === 'own') || makers.every(({ is }) => is === 'loose'));
+  const all = once(() => around.unsaved(WHOLE_TREE).filter(isOwn));
+  return (sets) => all().filter(({ path }) => anyHolds(sets, path));
 }
 
 /** The first harm that a call would do to someone else's work. */
-export function harmToPeers(effects: readonly Effect[], around: Surroundings): PeerHarm | undefined {
+export function harmToPeers(
+  effects: readonly Effect[],
+  around: Surroundings,
+  advising?: Required<Advising>,
+): PeerHarm | undefined {
   const writes = groupBy(effectsOf(effects, 'write'), ({ command, action }) => `${action} ${command}`);
-  const commits = effects.some(({ command }) => commandHead(command) === 'git commit');
+
   for (const effect of effects) {
     if (effect.affects === 'nothing' || (effect.kind !== 'reach' && effect.kind !== 'write')) continue;
     // A file tool's patch may have several files, and is an edit of each all the same.
@@ -176,7 +185,10 @@ export function harmToPeers(effects: readonly Effect[], around: Surroundings): P
     for (const alike of groupBy(each, ({ kind }) => kind).values()) {
       const hazard = { ...(alike[0] as Hazard), sets: alike.flatMap(({ sets }) => sets) };
       const harm = harmOf(hazard, around);
-      if (harm) return { kind: hazard.kind, command: effect.command, cwd: effect.cwd, commits, ...harm };
+      if (!harm) continue;
+      const candidates =
+        advising && (harm.paths.length || effect.commits) ? adviceOn(effect, effects, advising.adviser) : [];
+      return { ...harm, command: effect.command, advice: firstAdvice(candidates, advising?.isSafe) };
     }
   }
   return undefined;

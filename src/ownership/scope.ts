@@ -1,8 +1,22 @@
 import type { PathSet } from '../base/globs/glob.ts';
-import type { RepoView } from '../repo/repo.ts';
+import type { ChangedFile, RepoView } from '../repo/repo.ts';
+import type { Subject } from '../shell/effects.ts';
 import type { Owner } from './owner.ts';
 import type { Ownership } from './ownership.ts';
 import type { Violation } from './violation.ts';
+
+/** What only the guard can know. `check` has to assume the worst of each. */
+export interface Present {
+  /** The files that differ from HEAD in the caller's tree. */
+  changed(): ChangedFile[];
+  /** It is the caller's own, or nobody's. */
+  isFree(subject: Subject, cwd: string | undefined): boolean;
+  madeLastCommit(): boolean;
+  /** An untracked file or folder that only the caller's calls have touched. */
+  isOwnScratch(path: string): boolean;
+  /** A lock of git's that the caller may clear, by its absolute path. */
+  mayUnlock(path: string): boolean;
+}
 
 /** Who runs a command, and beside whom. */
 export interface Scope {
@@ -14,8 +28,10 @@ export interface Scope {
   worktree: boolean;
   /** Nobody else works in its tree meanwhile. */
   alone: boolean;
-  /** Directories that hold the clone's other checkouts. */
+  /** Directories that hold the checkouts in which others work, and the clone's remaining checkouts. */
   otherCheckouts: readonly string[];
+  spareCheckouts?: readonly string[];
+  now?: Present;
   /** It has a database to itself. */
   ownDatabase?: boolean;
   /** The tool, if any, that hides uncommitted work while a commit's hooks run. */
@@ -41,7 +57,7 @@ function complement(sets: PathSet[]): PathSet[] {
 }
 
 /** Where a command runs. */
-export type Site = Pick<Scope, 'view' | 'otherCheckouts' | 'stashingHook'>;
+export type Site = Pick<Scope, 'view' | 'otherCheckouts' | 'spareCheckouts' | 'stashingHook' | 'now'>;
 
 /** An agent during its turn, with `company` at work beside it. */
 export const agentScope = (ownership: Ownership, agent: Owner, company: readonly Owner[], site: Site): Scope => ({

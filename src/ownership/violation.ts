@@ -1,6 +1,7 @@
 import { code } from '../base/quote.ts';
 import { clip, codeList } from '../base/words.ts';
 import type { Reach, WriteAction } from '../shell/effects.ts';
+import type { Advice } from './advice.ts';
 /** In the order in which they take precedence. */
 export const COMMAND_RULES = [
   'tree-wide-command',
@@ -20,12 +21,6 @@ export type Harm =
   | { kind: 'other-checkout'; does: 'runs' | 'writes'; home: string }
   | { kind: 'outside-claim'; action: WriteAction }
   | { kind: 'deploys-branch' | 'linked-dependencies' | 'unknown-path' | 'git-directory' | 'stages-everything' };
-
-/** A safe way to the same end, from the table, with the caller's own files filled in. */
-export interface Advice {
-  text: string;
-  namesFiles: boolean;
-}
 
 export type Violation = Harm & {
   rule: CommandRule;
@@ -111,7 +106,7 @@ export function describeAdvice(violation: Violation): string {
     case 'unknown-path':
       return 'Spell the path out, or set the variable in the same command.';
     case 'git-directory':
-      return 'If git reports a lock, wait and try again. Otherwise report it to the dispatcher.';
+      return 'Leave it, and report it to the dispatcher, who can clear a stale lock.';
     case 'outside-claim':
       return violation.action === 'overwrite' || violation.action === 'append'
         ? 'Put scratch output outside the repository, under /tmp. If the task needs this file, it must be claimed.'

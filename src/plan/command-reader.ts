@@ -30,8 +30,6 @@ export interface CommandReader {
   judgeContext(context: Text, agents: Claimant[], ownership: Ownership): CommandConflict[];
 }
 
-const REWRITER = /^(?:g?sed|perl|ruby|g?awk|sd|jscodeshift|codemod|ast-grep|sg|comby|fastmod)\b/;
-
 export function createCommandReader(repo: Repo, config: Config): CommandReader {
   const table = commandTable(config.commands);
   const effects = (command: string, id: string, isolation: Isolation): PlannedCommand['effects'] =>
@@ -50,7 +48,9 @@ export function createCommandReader(repo: Repo, config: Config): CommandReader {
     evidenceOf(commands, claims, id, isolation) {
       const view = plannedView(repo, id, isolation);
       const evidence: ReturnType<CommandReader['evidenceOf']> = {};
-      for (const { action, target, command } of commands.flatMap((planned) => effectsOf(planned.effects, 'write'))) {
+      for (const { action, target, command, formats } of commands.flatMap((planned) =>
+        effectsOf(planned.effects, 'write'),
+      )) {
         const reached = target && action !== 'stage' ? reachedBy(target, view) : undefined;
         if (!reached || reached.outside) continue;
         const byPattern = reached.sets.some(({ glob }) => !isFileGlob(glob));
@@ -64,7 +64,7 @@ export function createCommandReader(repo: Repo, config: Config): CommandReader {
         if (action !== 'edit' || !byPattern || files.length < 2) continue;
         evidence.sweepingCommand ??= command;
         evidence.tidiesOnly =
-          evidence.tidiesOnly !== false && !REWRITER.test(command) && files.every((file) => anyHolds(claims, file));
+          evidence.tidiesOnly !== false && !!formats && files.every((file) => anyHolds(claims, file));
       }
       return evidence;
     },

@@ -74,7 +74,7 @@ export interface FrozenPlan extends RunOrigin {
   /** Agents that were taken out of their manifest, or whose plan has ended. Their work and worktrees remain. */
   retired: FrozenAgent[];
   planFiles: string[];
-  stashingHook?: string;
+
   config: Config;
 }
 

@@ -1,6 +1,7 @@
 import type { SpawnSyncReturns } from 'node:child_process';
 import { errorCode, ToolError } from '../base/errors.ts';
 import { withoutSecrets } from './git-config.ts';
+import type { ChangedFile } from './repo.ts';
 
 export interface GitOptions {
   input?: string;
@@ -97,6 +98,8 @@ export interface Status {
   /** Those among them that git does not know, and those whose change is in the index. */
   untracked: string[];
   staged: string[];
+  /** Those that differ from the index, the untracked too. */
+  unstaged: string[];
   /** With `--ignored=matching`: ignored files, and directories with a final slash. */
   ignored: string[];
 }
@@ -106,13 +109,14 @@ const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1, '!': 1 };
 
 /** Where a working tree stands, whatever the user's status settings. */
 function parseStatus(output: string): Status {
-  const status: Status = { head: null, changed: [], untracked: [], staged: [], ignored: [] };
+  const status: Status = { head: null, changed: [], untracked: [], staged: [], unstaged: [], ignored: [] };
   for (const line of records(output)) {
     const fields = line.split(' ');
     const [kind = '', key, value = ''] = fields;
     const path = fields.slice(FIELDS[kind]).join(' ');
     if (kind === '?') status.untracked.push(path);
     if ((kind === '1' || kind === 'u') && key?.[0] !== '.') status.staged.push(path);
+    if (kind === '?' || ((kind === '1' || kind === 'u') && key?.[1] !== '.')) status.unstaged.push(path);
     if (kind !== '#') status[kind === '!' ? 'ignored' : 'changed'].push(path);
     else if (key === 'branch.oid' && value !== '(initial)') status.head = value;
     else if (key === 'branch.head' && value !== '(detached)') status.branch = value;
@@ -142,6 +146,24 @@ export const stashesSince = (cwd: string, since: number): { commit: string; bran
   ]
     .filter(([, , seconds]) => Number(seconds) >= Math.floor(since / 1000))
     .map(([, commit = '', , branch]) => ({ commit, branch }));
+
+/** Returns how git has each of the files that differ from HEAD. */
+export function stagingIn(status: Status): (path: string) => ChangedFile {
+  const [untracked, staged, unstaged] = [status.untracked, status.staged, status.unstaged].map(
+    (paths) => new Set(paths),
+  );
+  return (path) => ({
+    path,
+    tracked: !untracked?.has(path),
+    staged: !!staged?.has(path),
+    unstaged: !!unstaged?.has(path),
+  });
+}
+
+export const aliasIn = (cwd: string, name: string): string | undefined =>
+  /^[a-z][\w-]*$/i.test(name)
+    ? tryGit(cwd, ['config', '--get', `alias.${name}`]).stdout.trim() || undefined
+    : undefined;
 
 export const changedFiles = (cwd: string): string[] => statusOf(cwd).changed;
 

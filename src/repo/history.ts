@@ -25,6 +25,15 @@ export const listWorktrees = (root: string): string[] =>
 export const hookPath = (root: string, hook: string): string =>
   resolve(root, git(root, ['rev-parse', '--git-path', `hooks/${hook}`]).trim());
 
+/** The text of the pre-commit hook that git would run. It passes over one that is not executable. */
+export function installedCommitHook(root: string): string {
+  const hook = hookPath(root, 'pre-commit');
+  const stat = statOf(hook);
+  return stat?.isFile() && (Number(stat.mode) & 0o111 || process.platform === 'win32')
+    ? readFileSync(hook, 'utf8')
+    : '';
+}
+
 export function gitHistory(root: string): RepoHistory {
   return {
     uncommitted: once(() => changedFiles(root)),
@@ -43,9 +52,6 @@ export function gitHistory(root: string): RepoHistory {
       const included = new Set(envFiles.length ? worktreeIncludes(root) : []);
       return envFiles.filter((path) => !included.has(path));
     },
-    commitHook: once(() => {
-      const hook = hookPath(root, 'pre-commit');
-      return statOf(hook)?.isFile() ? readFileSync(hook, 'utf8') : '';
-    }),
+    commitHook: once(() => installedCommitHook(root)),
   };
 }

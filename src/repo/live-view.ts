@@ -4,7 +4,7 @@ import { memoize, sortedUnique } from '../base/collections.ts';
 import { LIMITS } from '../base/limits.ts';
 import { below, isWithin } from '../base/paths.ts';
 import { realPath, statOf } from './checkout.ts';
-import { git, records, tryGit } from './git.ts';
+import { aliasIn, git, records, tryGit } from './git.ts';
 import type { RepoView } from './repo.ts';
 
 const AS_TEXT = { encoding: 'utf8' } as const;
@@ -33,6 +33,7 @@ export function liveView(root: string): RepoView {
       const real = realPath(resolve(root, path));
       return isWithin(root, real) ? below(root, real) : real;
     },
+    gitAlias: memoize((name: string) => aliasIn(root, name)),
     ignored: memoize((path: string) => tryGit(root, ['check-ignore', '--quiet', '--', `./${path}`]).status === 0),
   };
 }

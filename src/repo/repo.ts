@@ -10,6 +10,16 @@ export interface RepoView {
   /** Follows symlinks in a relative or absolute path. The result is relative if it lies in the repository. */
   real(path: string): string;
   ignored(path: string): boolean;
+  /** What an alias of git's stands for. */
+  gitAlias?(name: string): string | undefined;
+}
+
+/** A file that differs from HEAD: in the index, in the working tree or in both. */
+export interface ChangedFile {
+  path: string;
+  tracked: boolean;
+  staged: boolean;
+  unstaged: boolean;
 }
 
 /** A lazy, read-only repository: all that plans, rules and briefs know of git and the file system. */

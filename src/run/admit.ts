@@ -21,7 +21,6 @@ import { identify, isAlive } from '../repo/processes.ts';
 import type { Repo } from '../repo/repo.ts';
 import type { Progress } from '../repo/run-command.ts';
 import { PRIVATE_DIR, PRIVATE_FILE } from '../repo/write.ts';
-import { stashingHook } from '../shell/commit-hooks.ts';
 import { authorsBeforeRun } from './agents/record.ts';
 import { allot } from './allot.ts';
 import { definitionFiles, writeRunBriefs } from './briefs.ts';
@@ -66,7 +65,7 @@ export const stillInRun = <Agent extends FrozenAgent>({ manifests }: FrozenPlan,
   agents.filter(({ plan }) => manifests.some(({ name }) => name === plan));
 
 /** A run's plans with one more, or with a new version of one. */
-export async function frozenWith(run: FrozenPlan, plan: Plan, repo: Repo, options: StartOptions): Promise<FrozenPlan> {
+export async function frozenWith(run: FrozenPlan, plan: Plan, options: StartOptions): Promise<FrozenPlan> {
   const earlier = earlierVersion(run, plan.manifest);
   const base = earlier ? earlier.base : (commitOf(run.root, plan.manifest.base?.value ?? 'HEAD') ?? null);
   if (!base && plan.agents.some(({ isolation }) => isolation === 'worktree')) {
@@ -101,7 +100,7 @@ export async function frozenWith(run: FrozenPlan, plan: Plan, repo: Repo, option
     agents,
     retired: known.filter(({ id }) => !ids.has(id)),
     planFiles,
-    stashingHook: stashingHook(repo, repo.history.commitHook()),
+
     config: manifests.length > 1 ? run.config : plan.config,
   };
 }
@@ -122,7 +121,7 @@ export async function openNewRun(plan: Plan, repo: Repo, dir: string, options: S
   try {
     const origin = takeOrigin(repo.root, repo.submodules);
     origin.authors = authorsBeforeRun(requireCheckout(repo.root), origin.uncommitted);
-    const frozen = await frozenWith(emptyRun(repo.root), plan, repo, options);
+    const frozen = await frozenWith(emptyRun(repo.root), plan, options);
     mkdirSync(home, { recursive: true });
     pruneEnded(dirname(home));
     mkdirSync(draft, { mode: PRIVATE_DIR });

@@ -11,7 +11,7 @@ import { type Checkout, findCheckout, RUN_DIR, statOf } from '../repo/checkout.t
 import { liveView } from '../repo/live-view.ts';
 import { Ledgers } from './agents/ledgers.ts';
 import { idleTimeIn } from './agents/presence.ts';
-import { changesAnything, effectsOfEvent, isLifted } from './guard/effects.ts';
+import { changesAnything, isLifted, readCall } from './guard/effects.ts';
 import { wordNotice } from './guard/notices.ts';
 import type { Refusal } from './guard/refusal.ts';
 import type { Answer } from './guard/unplanned.ts';
@@ -56,8 +56,8 @@ function runDirFor({ cwd, action }: ToolEvent, project: string | undefined): str
 
 /** When the guard fails during a run, it refuses whatever it cannot show to be harmless. */
 async function afterFailure(error: unknown, dir: string, event: ToolEvent | undefined): Promise<Refusal | undefined> {
-  const effects = event && (await effectsOfEvent(event, liveView(event.cwd)).catch(() => undefined));
-  if (effects && !effects.some(changesAnything)) return undefined;
+  const reading = event && (await readCall(event, { view: liveView(event.cwd) }).catch(() => undefined));
+  if (reading && !reading.effects.some(changesAnything)) return undefined;
   const unreadable = error instanceof UnreadableRun;
   return {
     kind: 'guard-failed',

@@ -6,16 +6,13 @@ import { readOrigin } from '../ledger/origin.ts';
 import { rosterOf } from '../ledger/writers.ts';
 import type { AgentState } from '../ownership/owner.ts';
 import type { Member } from '../plan/frozen.ts';
-import { statOf } from '../repo/checkout.ts';
-import { changedBetween } from '../repo/git.ts';
 import type { Attendee, Presence } from './agents/presence.ts';
 import { hasPartIn, hasStopped, SPAWN_MS } from './guard/crew.ts';
 import { type Obstacle, wordObstacle } from './outcomes/turns.ts';
 import { verbsOf } from './outcomes/verb.ts';
 import { waitsIn } from './state/order.ts';
 import { type Run, treeOf } from './state/run.ts';
-import { tipOf } from './worktrees/branches.ts';
-import { uncommittedIn } from './worktrees/unsaved.ts';
+import { changedInWorktree } from './worktrees/branches.ts';
 
 export interface AgentStatus {
   id: string;
@@ -130,13 +127,6 @@ export function describeClone(root: string, ledgers: Ledger[], presence: Presenc
     refused: incidentsIn(entries, 'refused'),
     unjudged: incidentsIn(entries, 'unjudged'),
   };
-}
-
-function changedInWorktree(run: Run, agent: Member): string[] {
-  const [tip, start, dir] = [tipOf(run, agent), agent.turn.worktree?.start, treeOf(run, agent)];
-  return tip && start
-    ? [...changedBetween(run.plan.root, start, tip), ...(statOf(`${dir}/.git`) ? uncommittedIn(dir) : [])]
-    : [];
 }
 
 function stateOfMember(run: Run, agent: Member, presence: Presence): AgentStatus['state'] {

@@ -16,6 +16,8 @@ export interface Setting {
   cwd?: string;
   /** Rows from the config. */
   rows?: CommandRow[];
+  /** Variables that the caller has been told to set. */
+  env?: Record<string, string>;
 }
 
 const MOST_STEPS = 100_000;
@@ -23,7 +25,7 @@ const MOST_STEPS = 100_000;
 class TooComplex extends Error {}
 
 /** What shell text would do, worked out without running any of it. */
-export function analyse(text: string, { view, cwd = view.root, rows = [] }: Setting): Effect[] {
+export function analyse(text: string, { view, cwd = view.root, rows = [], env = {} }: Setting): Effect[] {
   const effects: Effect[] = [];
   const unparsed = (command: string, why: string): number => effects.push({ kind: 'unparsed', command, cwd, why });
   const shell: Shell = {
@@ -34,7 +36,7 @@ export function analyse(text: string, { view, cwd = view.root, rows = [] }: Sett
     home: forwardSlashes(process.env.HOME ?? process.env.USERPROFILE ?? '/home'),
     pushed: [],
     piped: false,
-    variables: new Map(),
+    variables: new Map(Object.entries(env).map(([name, text]) => [name, [{ text }]])),
     functions: new Map(),
     ...interpreter(text, unparsed),
   };

@@ -8,6 +8,7 @@ import {
   absolute,
   type Invocation,
   opaque,
+  repoPath,
   type Shell,
   spell,
   subshell,
@@ -63,11 +64,21 @@ const git: Builtin = (call, shell, byTable) => {
   const cwd = moves.reduce((dir, text) => absolute(text, dir), shell.cwd);
   const [subcommand, ...rest] = options.operands;
   if (subcommand?.text === 'rev-parse' && rest[0]?.text === '--show-toplevel') return [{ text: shell.view.root }];
-  const alias = flagValues(options, '-c')
-    .find(({ text }) => text.startsWith(`alias.${subcommand?.text}=`))
+  const name = subcommand?.text ?? '';
+  // Git ignores an alias that has the name of one of its commands.
+  const isCommand = (): boolean => shell.table('git').some(({ run }) => wordsOf(run)[1]?.split('|').includes(name));
+  const given = flagValues(options, '-c')
+    .find(({ text }) => text.startsWith(`alias.${name}=`))
     ?.text.replace(/^[^=]*=/, '');
-  if (alias)
-    return shell.run(`${alias.startsWith('!') ? alias.slice(1) : `git ${alias}`} ${spell(rest)}`, subshell(shell, cwd));
+  const alias =
+    isCommand() || shell.variables.has(`alias ${name}`) ? undefined : (given ?? shell.view.gitAlias?.(name));
+  if (alias) {
+    const isShell = alias.startsWith('!');
+    const inner = subshell(shell, isShell && repoPath('.', { ...shell, cwd }) !== undefined ? shell.view.root : cwd);
+    inner.variables.set(`alias ${name}`, []).set('_forwarded', rest);
+    for (const [n, arg] of rest.entries()) inner.variables.set(String(n + 1), [arg]);
+    return shell.run(`${isShell ? alias.slice(1) : `git ${alias}`}${rest.length ? ' "$_forwarded"' : ''}`, inner);
+  }
   const output = byTable({ ...call, args: [{ text: 'git' }, ...options.operands] }, subshell(shell, cwd));
   if (subcommand?.text === 'show' || subcommand?.text === 'cat-file') return [{ text: UNKNOWN, committed: true }];
   return cwd === shell.cwd ? output : output.map((arg) => ({ ...arg, text: absolute(arg.text, cwd) ?? UNKNOWN }));
@@ -80,7 +91,7 @@ const read: Builtin = (call, shell) => {
 
 const echo: Builtin = ({ args }) => {
   const printed = args.slice(1).filter(({ text }, n) => n > 0 || !/^-[neE]+$/.test(text));
-  const bounded = printed.some((arg) => arg.except || arg.changedOnly || arg.selected);
+  const bounded = printed.some((arg) => arg.except || arg.changedOnly || arg.selected !== undefined);
   return bounded ? printed : [{ text: printed.map(({ text }) => text).join(' ') }];
 };
 

@@ -18,7 +18,13 @@ export interface Target {
   changedOnly?: boolean;
 }
 
-interface Cause {
+/** A branch, a worktree, or the words by which processes are picked. */
+export interface Subject {
+  kind: NonNullable<CommandRow['names']>;
+  name: string;
+}
+
+export interface Cause {
   /** The simple command, with variables and package scripts expanded. */
   command: string;
   /** Where it runs; undefined after a `cd` that cannot be worked out. */
@@ -27,6 +33,10 @@ interface Cause {
   instead?: string | string[];
   /** That advice is to commit. */
   insteadCommits?: boolean;
+  /** For that advice: the command without its paths and the flags that widen it, and its flags alone. */
+  narrowed?: { command: string; flags: string };
+  /** It makes a commit. */
+  commits?: boolean;
   /** What it acts on, where that is narrower than the effect says. */
   affects?: CommandRow['affects'];
 }
@@ -34,9 +44,9 @@ interface Cause {
 export type Effect = Cause &
   // The source of the new content, where it shows: the caller's own words, or a commit.
   (
-    | { kind: 'write'; action: WriteAction; target: Target | undefined; source?: 'caller' | 'git' }
-    | { kind: 'reach'; reach: Reach; within?: Target[] }
-    | { kind: 'read'; path: string; piped?: boolean }
+    | { kind: 'write'; action: WriteAction; target: Target | undefined; source?: 'caller' | 'git'; formats?: boolean }
+    | { kind: 'reach'; reach: Reach; within?: Target[]; subjects?: Subject[] }
+    | { kind: 'read'; path: string; partial?: boolean }
     | { kind: 'resource'; name: string }
     | { kind: 'lint-briefs'; args: string[] }
     // A program that may write anything, and a command that goes on after the shell has returned.

@@ -1,11 +1,14 @@
 import { expandBraces, hasWildcard } from '../base/globs/glob.ts';
-import { ancestors, child, looksLikeFile, nameOf } from '../base/paths.ts';
+import { ancestors, child, dirOf, looksLikeFile, nameOf } from '../base/paths.ts';
+import type { CommandRow } from '../generated/config.ts';
 import { BUILTINS } from './builtins.ts';
 import type { WriteAction } from './effects.ts';
 import { type Match, matchRow } from './match-row.ts';
+import { narrowed } from './narrow.ts';
 import { flagValues, hasFlag, wordsOf } from './options.ts';
 import { runPackageScript } from './package-scripts.ts';
 import { patchedPaths } from './patches.ts';
+import { noteResources, resourceOf } from './resources.ts';
 import {
   type Arg,
   absolute,
@@ -21,27 +24,17 @@ import {
   UNKNOWN,
   unknown,
 } from './shell.ts';
+import { pickedBy, subjectsOf } from './subjects.ts';
 import { programName } from './table.ts';
+import { wrappedBy } from './wrappers.ts';
+
+const isBuiltin = (program: string): boolean => Object.hasOwn(BUILTINS, program);
 
 /** Records the effects of one simple command, and returns what it prints. */
 export function execute(call: Invocation, shell: Shell): Arg[] {
   const program = programName(call.args[0]?.text ?? '');
-  const builtin = Object.hasOwn(BUILTINS, program) ? BUILTINS[program] : undefined;
-  const port =
-    call.env.get('PORT') ??
-    /(?:^| )(?:--port[= ]|http\.server |runserver (?:\S+:)?)(\d+)/.exec(spell(call.args.slice(0, 32)))?.[1];
-  if (port && /^[1-9]\d+$/.test(port))
-    shell.effects.push({ kind: 'resource', name: `port:${port}`, command: spell(call.args), cwd: shell.cwd });
-  for (const name of ['CARGO_TARGET_DIR', 'DATABASE_URL']) {
-    const value = call.env.get(name);
-    if (value && /^(?:\w+:)?\/[^\0]*$/.test(value))
-      shell.effects.push({
-        kind: 'resource',
-        name: `${name}:${value.replace(/\/\/[^/]*@/, '//')}`,
-        command: spell(call.args),
-        cwd: shell.cwd,
-      });
-  }
+  const builtin = isBuiltin(program) ? BUILTINS[program] : undefined;
+  noteResources(call, shell);
   // A script of the project may be called `test` or `sort`, and do anything.
   if (/^(?!\/(?:usr\/|opt\/|s?bin\/)).*\//.test(call.args[0]?.text ?? '')) opaque(call, shell);
   return builtin ? builtin(call, shell, byTable) : byTable(call, shell);
@@ -49,8 +42,11 @@ export function execute(call: Invocation, shell: Shell): Arg[] {
 
 function byTable(call: Invocation, shell: Shell): Arg[] {
   const program = programName(call.args[0]?.text ?? '');
-  const match = matchRow(shell.table(program), call, shell);
-  if (!match) return opaque(call, shell);
+  const rows = shell.table(program);
+  const match = matchRow(rows, call, shell);
+  const wrapped = rows.length || isBuiltin(program) ? undefined : wrappedBy(call, shell, isBuiltin);
+  if (wrapped) opaque(call, shell);
+  if (!match) return wrapped ? shell.exec(wrapped, shell) : opaque(call, shell);
   const { row, options, cwd } = match;
   if (row.does !== 'wrap' && hasFlag(options, '--help --version')) return unknown();
 
@@ -61,20 +57,24 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
     instead: row.instead,
     insteadCommits: row.insteadCommits,
     affects: row.affects,
+    narrowed: row.instead || row.does === 'edit' || row.does === 'format' ? narrowed(call, match, shell) : undefined,
+    commits: row.commits,
   };
+  const given = match.paths.length ? match.paths : wordsOf(row.otherwise).map((text) => ({ text }));
+  const subjects = subjectsOf(row, call, given, cwd);
   // The `pip` of a scratch environment installs there, wherever it is run from.
   const environment = /^(\/(?:private\/)?(?:tmp|var)\/\S*)\/bin\/(?:pip|python)/.exec(
     call.prefix || (call.args[0]?.text ?? ''),
   )?.[1];
   const within = row.affects === 'named' ? match.paths.flatMap((arg) => targetOf(arg, cwd) ?? []) : undefined;
   for (const reach of row.reaches ?? [])
-    shell.effects.push({ kind: 'reach', reach, within, ...cause, cwd: environment ?? cwd });
+    shell.effects.push({ kind: 'reach', reach, within, subjects, ...cause, cwd: environment ?? cwd });
   // These run the project's own scripts and hooks.
   if (row.does ? row.reaches?.length : program !== 'git' || row.reaches?.includes('commit')) opaque(call, shell);
-  if (row.uses) shell.effects.push({ kind: 'resource', name: row.uses, ...cause });
+  const resource = resourceOf(row, call);
+  if (resource) shell.effects.push({ kind: 'resource', name: resource, command: cause.command, cwd });
 
   const place = { cwd, view: shell.view };
-  const given = match.paths.length ? match.paths : wordsOf(row.otherwise).map((text) => ({ text }));
   // Outside this tree, the root of whatever repository is there is at least the directory itself.
   const top = (): string => (cwd !== undefined && repoPath('.', place) === undefined ? cwd : shell.view.root);
   const paths = program === 'git' || !match.paths.length ? fromPathspecs(given, top) : given;
@@ -85,7 +85,8 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
         kind: 'write',
         action,
         target: targetOf(arg, cwd, only),
-        source: sourceOf(input),
+        source: row.source ?? sourceOf(input),
+        formats: row.does === 'format' || undefined,
         ...cause,
         instead,
       });
@@ -94,9 +95,15 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
 
   switch (row.does) {
     case 'edit':
+    case 'format':
+      return write(
+        'edit',
+        [...paths, ...besides(row, paths, place)],
+        row.instead ?? (row.paths === 'none' ? undefined : 'Run it on your own files: `{command} {files}`.'),
+      );
     case 'restore':
     case 'stage':
-      return write(row.does, paths, row.instead ?? overOwnFiles(call, match));
+      return write(row.does, paths);
     case 'overwrite':
     case 'append':
     case 'delete':
@@ -133,11 +140,12 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
         return texts.map((text) => ({ ...arg, text, changedOnly: row.does === 'list-changes' }));
       });
     case 'select':
-      return [{ text: UNKNOWN, selected: true }];
+      return [{ text: UNKNOWN, selected: pickedBy(call) }];
     case 'filter':
+    case 'excerpt':
       for (const { text } of paths) {
         const path = absolute(text, cwd);
-        if (path) shell.effects.push({ kind: 'read', path, piped: shell.piped, ...cause });
+        if (path) shell.effects.push({ kind: 'read', path, partial: shell.piped || row.does === 'excerpt', ...cause });
       }
       return paths.length ? unknown() : call.stdin;
     case 'wrap':
@@ -159,13 +167,14 @@ function namesListed({ row, options }: Match): string[] {
     : ['*'];
 }
 
-/** The same command with the agent's own files in place of its paths. */
-function overOwnFiles({ args, prefix }: Invocation, { paths, row }: Match): string | undefined {
-  const kept = spell(args.filter((arg) => !paths.includes(arg)));
-  return row.paths === 'none' || kept.includes('…')
-    ? undefined
-    : `Run it on your own files: \`${prefix}${kept} {files}\`.`;
-}
+/** What a row's `also` adds to each of some paths, of that which exists. */
+const besides = ({ also }: CommandRow, paths: Arg[], place: Pick<Shell, 'cwd' | 'view'>): Arg[] =>
+  paths.flatMap(({ text }) => {
+    const path = also
+      ?.replace('{dir}', () => dirOf(text) || '.')
+      .replace('{stem}', () => nameOf(text).replace(/\.\w+$/, ''));
+    return path && kindOf(path, place) ? { text: path } : [];
+  });
 
 function unwrap(call: Invocation, { row, operands, cwd }: Match, shell: Shell): Arg[] {
   let args = operands.slice(row.skip ?? 0);

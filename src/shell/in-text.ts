@@ -48,7 +48,8 @@ export function commandsInText(
   const isCommand = (span: string, lead: string): boolean => {
     const [first = '', second] = span.replace(/^(?:\w+=\S*\s+)+/, '').split(/\s+/, 2);
     const program = programName(first);
-    const known = Object.hasOwn(BUILTINS, program) || table(program).some(({ does }) => does !== 'nothing');
+    const known =
+      Object.hasOwn(BUILTINS, program) || table(program).some(({ does, word }) => does !== 'nothing' && !word);
     return known && (second ? !/^[=(:{]/.test(second) : /\brun(?:ning)?\s*$/i.test(lead) && !first.includes('.'));
   };
   // Most tasks name no program, and need not be parsed.

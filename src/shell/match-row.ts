@@ -1,7 +1,8 @@
 import { hasWildcard } from '../base/globs/glob.ts';
+import { looksLikeFile } from '../base/paths.ts';
 import type { CommandRow } from '../generated/config.ts';
 import { flagValues, hasFlag, type Options, parseOptions, wordsOf } from './options.ts';
-import { type Arg, absolute, type Invocation, kindOf, type Shell, UNKNOWN } from './shell.ts';
+import { type Arg, absolute, type Invocation, kindOf, repoPath, type Shell, UNKNOWN } from './shell.ts';
 
 /** A command as one row of the table reads it. */
 export interface Match {
@@ -12,17 +13,38 @@ export interface Match {
   /** Those among them that are paths, and the values of its output flags. */
   paths: Arg[];
   cwd: string | undefined;
+  /** The flags that take a value. */
+  values: string[];
 }
 
+const TAKES_A_PATH = /^--(?!no-)[\w-]*(?:config|rc|file|path|dir|directory|location|project|rules?)$/;
+
 function pathsOf(row: CommandRow, options: Options, operands: Arg[], place: Pick<Shell, 'cwd' | 'view'>): Arg[] {
-  const given = operands.filter(({ text }) => text !== '' && text !== '-');
-  const candidates = row.script === undefined || hasFlag(options, row.script) ? given : given.slice(1);
   const exists = ({ text }: Arg): boolean => hasWildcard(text) || text.startsWith(':') || !!kindOf(text, place);
+  // A program that edits files can have flags that no row lists. It does nothing to a file that is not there.
+  const isValue = (arg: Arg): boolean => {
+    const flag = options.afterFlag.get(arg);
+    if (!flag || !(row.does === 'edit' || row.does === 'format') || wordsOf(row.when).includes(flag)) return false;
+    return (
+      TAKES_A_PATH.test(flag) ||
+      !(exists(arg) || arg.text.includes(UNKNOWN) || arg.text.includes('/') || looksLikeFile(arg.text))
+    );
+  };
+  const given = operands.filter(({ text }) => text !== '' && text !== '-');
+  const candidates = (row.script === undefined || hasFlag(options, row.script) ? given : given.slice(1)).filter(
+    (arg) => !isValue(arg),
+  );
+  // Git knows a file that has been deleted.
+  const isKnown = (arg: Arg): boolean => {
+    const path = repoPath(arg.text, place);
+    return exists(arg) || (!!path && arg.text !== 'HEAD' && place.view.filesUnder(path).length > 0);
+  };
   const chosen = {
     all: () => candidates,
     first: () => candidates.slice(0, 1),
     last: () => candidates.slice(-1),
     existing: () => (options.afterDashes?.length ? options.afterDashes : candidates.filter(exists)),
+    'after-revision': () => options.afterDashes ?? candidates.filter((arg, n) => n > 0 || isKnown(arg)),
     none: () => [],
   }[row.paths ?? 'all']();
   return [...chosen, ...flagValues(options, row.output).filter(({ text }) => text !== '-')];
@@ -52,7 +74,7 @@ function fits({ row, options, operands, paths }: Match, { args, env }: Invocatio
     case 'two-operands':
       return operands.length > 1;
     case 'selection':
-      return operands.some((arg) => arg.selected);
+      return operands.some((arg) => arg.selected !== undefined);
     default:
       return true;
   }
@@ -79,7 +101,14 @@ export function matchRow(rows: CommandRow[], call: Invocation, shell: Shell): Ma
 
     const cwd = flagValues(options, chdir.join(' ')).reduce((dir, arg) => absolute(arg.text, dir), shell.cwd);
     const operands = options.operands.slice(subcommands.length);
-    const match = { row, options, operands, paths: pathsOf(row, options, operands, { cwd, view: shell.view }), cwd };
+    const match = {
+      row,
+      options,
+      operands,
+      paths: pathsOf(row, options, operands, { cwd, view: shell.view }),
+      cwd,
+      values,
+    };
     if (fits(match, call, shell)) return match;
   }
   return undefined;

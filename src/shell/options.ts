@@ -7,13 +7,15 @@ export interface Options {
   operands: Arg[];
   /** The operands after `--`, if there is one. */
   afterDashes?: Arg[];
+  /** The operands that follow a flag which is not known to take a value, each with that flag. */
+  afterFlag: Map<Arg, string>;
 }
 
 export const wordsOf = (text: string | undefined): string[] => text?.split(/\s+/).filter(Boolean) ?? [];
 
 /** `values` are the flags that take one. After `most` operands everything is an operand, as for a wrapper. */
 export function parseOptions(args: readonly Arg[], values: readonly string[], most = Infinity): Options {
-  const options: Options = { flags: new Map(), operands: [] };
+  const options: Options = { flags: new Map(), operands: [], afterFlag: new Map() };
   const add = (flag: string, value?: Arg): void => {
     const known = options.flags.get(flag) ?? [];
     options.flags.set(flag, known);
@@ -33,10 +35,13 @@ export function parseOptions(args: readonly Arg[], values: readonly string[], mo
     else if (values.includes(text)) add(text, args[++at]);
     else {
       add(name);
+      const next = args[at + 1];
+      if (next) options.afterFlag.set(next, name);
       for (let n = 1; !text.startsWith('--') && /\w/.test(text.charAt(n)); n += 1) {
         const flag = `-${text[n]}`;
         if (!values.includes(flag)) add(flag);
         else {
+          if (next && n + 1 === text.length) options.afterFlag.delete(next);
           add(flag, n + 1 < text.length ? { ...arg, text: text.slice(n + 1) } : args[++at]);
           break;
         }

@@ -15,8 +15,8 @@ export interface Arg {
   text: string;
   /** Its wildcards reach the program unexpanded. */
   quoted?: boolean;
-  /** Another command picked it from everyone's processes or containers. */
-  selected?: boolean;
+  /** Another command picked it from everyone's processes or containers, by these words. */
+  selected?: string;
   /** The command itself spells it out, though perhaps with variables. */
   typed?: boolean;
   /** It is the content of a commit. */

@@ -1,6 +1,6 @@
 # File utilities, in-place editors, and the commands that wrap or feed others.
 
-- { run: rm|unlink|rmdir|rimraf|trash|trash-put|del|del-cli, does: delete }
+- { run: rm|unlink|rimraf|trash|trash-put|del|del-cli, does: delete }
 - { run: shred, values: -n -s, does: delete }
 - { run: cp|ln|install|rsync|scp, values: -t --target-directory -S --suffix }
 - { run: install, values: -m -o -g, when: -d, does: nothing }
@@ -50,7 +50,7 @@
 - { run: tar, values: -f --file -C --directory --exclude }
 - {
     run: tar,
-    matching: "^(-?[a-z]*x[a-z]* |.*--extract|.* -x)",
+    matching: "^(-?[a-z]*x[a-z]*( |$)|.*--extract|.* -x)",
     paths: none,
     output: -C --directory,
     otherwise: .,
@@ -110,8 +110,9 @@
     does: list,
   }
 - { run: ls, otherwise: ., does: list }
-- { run: grep|egrep|fgrep|rg|ag|sed|gsed|awk|gawk, script: -e -f, does: filter }
-- { run: head|tail, values: -n -c, does: filter }
+- { run: sed|gsed, unless: -n, script: -e -f, does: filter }
+- { run: grep|egrep|fgrep|rg|ag|sed|gsed|awk|gawk, script: -e -f, does: excerpt }
+- { run: head|tail, values: -n -c, does: excerpt }
 - { run: cut|tr|uniq, paths: none, does: filter }
 - { run: cat|nl|sort|tac|less|bat, does: filter }
 
@@ -121,9 +122,14 @@
     does: nothing,
   }
 - { run: wc|diff|cmp|comm|stat|file|du|df|tree|readlink|jq|column|paste|seq|od|hexdump|strings, does: nothing }
-- { run: date|whoami|id|uname|hostname|printenv|mkdir|md5sum|shasum|sha1sum|sha256sum, does: nothing }
+- { run: date|whoami|id|uname|hostname|printenv|mkdir|rmdir|md5sum|shasum|sha1sum|sha256sum, does: nothing }
 
-# Wrappers
+# Wrappers. An unknown program in front of a known one is taken for one too, unless that one's name is a `word`.
+- {
+    run: install|patch|rename|time|watch|test|sort|zip|unzip|touch|truncate|trash|del|kill|ex|ed|next|standard|service|shutdown|halt|reboot|command|exec|env|set|unset|local|export|type|file|diff|tree|wait|date|id|stat|dot|np|vc|sg|sd|fd|bundle|codemod|task|read|eval|trap|parallel|kind|fly|sam|mix|ls|cat|head|tail|ps|cd|echo|shift|return|exit,
+    word: true,
+  }
+- { run: ssh|mosh|man|tldr|info|whatis|apropos|help|hash, does: nothing }
 - { run: command, when: -v -V, paths: none, matching: "^-[vV]", does: nothing }
 - { run: env, values: -u --unset, chdir: -C --chdir, does: wrap }
 - { run: sudo|doas, values: -u -g -h -p -U, chdir: -D --chdir, does: wrap }

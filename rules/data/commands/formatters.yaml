@@ -5,7 +5,7 @@
     run: prettier,
     values: --config --ignore-path --parser --plugin --log-level --print-width --tab-width --trailing-comma --end-of-line --cache-location,
     when: --write -w,
-    does: edit,
+    does: format,
   }
 - {
     run: eslint|eslint_d|oxlint|xo|standard|tslint,
@@ -13,7 +13,7 @@
     when: --fix --fix-suggestions --fix-dangerously,
     otherwise: .,
     only: &js js jsx ts tsx mjs cjs mts cts vue svelte,
-    does: edit,
+    does: format,
   }
 - {
     run: next|ng|vue-cli-service|expo lint,
@@ -22,31 +22,31 @@
     output: --dir --file,
     otherwise: .,
     only: *js,
-    does: edit,
+    does: format,
   }
 - {
     run: biome|rome format|check|lint,
     values: --config-path --max-diagnostics --reporter --only --skip,
     when: --write --fix --apply --apply-unsafe,
     otherwise: .,
-    does: edit,
+    does: format,
   }
-- { run: oxfmt, values: -c --config, unless: --check --list-different, otherwise: ., only: *js, does: edit }
-- { run: dprint fmt, otherwise: ., does: edit }
-- { run: deno fmt, unless: --check, otherwise: ., does: edit }
-- { run: deno lint, when: --fix, otherwise: ., only: *js, does: edit }
-- { run: stylelint, values: -c --config, when: --fix, otherwise: ., only: css scss less, does: edit }
+- { run: oxfmt, values: -c --config, unless: --check --list-different, otherwise: ., only: *js, does: format }
+- { run: dprint fmt, otherwise: ., does: format }
+- { run: deno fmt, unless: --check, otherwise: ., does: format }
+- { run: deno lint, when: --fix, otherwise: ., only: *js, does: format }
+- { run: stylelint, values: -c --config, when: --fix, otherwise: ., only: css scss less, does: format }
 - {
     run: markdownlint|markdownlint-cli2|markdownlint-cli,
     values: -c --config,
     when: --fix -f,
     otherwise: .,
     only: md,
-    does: edit,
+    does: format,
   }
 - { run: knip, when: --fix, paths: none, otherwise: ., does: edit }
-- { run: sort-package-json, unless: --check -c, otherwise: package.json, does: edit }
-- { run: nx format|format:write, paths: none, output: --files, otherwise: ":/", does: edit }
+- { run: sort-package-json, unless: --check -c, otherwise: package.json, does: format }
+- { run: nx format|format:write, paths: none, output: --files, otherwise: ":/", does: format }
 - { run: jscodeshift, values: -t --transform --parser --extensions --ignore-pattern, unless: -d --dry, does: edit }
 - { run: codemod|react-codemod|putout, unless: -d --dry --dry-run, paths: existing, otherwise: ., does: edit }
 - {
@@ -75,7 +75,7 @@
     paths: existing,
     otherwise: .,
     only: snap,
-    does: edit,
+    does: format,
     instead: &snapshots "Name your own test files after the flag, so that only their snapshots change.",
   }
 - {
@@ -85,7 +85,7 @@
     paths: existing,
     otherwise: .,
     only: png txt,
-    does: edit,
+    does: format,
     instead: *snapshots,
   }
 - { run: playwright test, unless: PORT --list, uses: test-server }
@@ -96,25 +96,25 @@
     values: -l --line-length -t --target-version --config --exclude --extend-exclude --profile --settings-path --skip,
     unless: --check --check-only --diff -c,
     only: &py py pyi,
-    does: edit,
+    does: format,
   }
 - {
     run: ruff,
     values: --config --select --ignore --extend-select --exclude --line-length --target-version --output-format,
   }
-- { run: ruff format, unless: --check --diff, otherwise: ., only: *py, does: edit }
-- { run: ruff check, when: --fix --fix-only --add-noqa, unless: --diff --no-fix, otherwise: ., only: *py, does: edit }
-- { run: ruff, when: --fix --fix-only, unless: --diff --no-fix, paths: existing, otherwise: ., only: *py, does: edit }
+- { run: ruff format, unless: --check --diff, otherwise: ., only: *py, does: format }
+- { run: ruff check, when: --fix --fix-only --add-noqa, unless: --diff --no-fix, otherwise: ., only: *py, does: format }
+- { run: ruff, when: --fix --fix-only, unless: --diff --no-fix, paths: existing, otherwise: ., only: *py, does: format }
 - {
     run: autopep8|yapf|autoflake|docformatter,
     values: --style --max-line-length --exclude,
     when: -i --in-place,
     only: *py,
-    does: edit,
+    does: format,
   }
 - { run: pyupgrade|django-upgrade|flynt|pycln, unless: --check --diff -d --dry-run, only: *py, does: edit }
 - { run: 2to3, values: -f -x, when: -w, only: *py, does: edit }
-- { run: codespell|typos, when: -w --write-changes, otherwise: ., does: edit }
+- { run: codespell|typos, when: -w --write-changes, otherwise: ., does: format }
 - {
     run: pytest,
     values: -k -m -c -p,
@@ -122,18 +122,18 @@
     paths: existing,
     otherwise: .,
     only: py ambr,
-    does: edit,
+    does: format,
     instead: *snapshots,
   }
 
 # Go
-- { run: gofmt|goimports|gofumpt|golines, values: -r -local -m, when: -w, only: go, does: edit }
+- { run: gofmt|goimports|gofumpt|golines, values: -r -local -m, when: -w, only: go, does: format }
 - {
     run: go fmt|fix|generate,
     unless: -n -diff,
     otherwise: .,
     only: go,
-    does: edit,
+    does: format,
     instead: &gofmt "Format your own files: `gofmt -w {files}`.",
   }
 - {
@@ -142,11 +142,11 @@
     values: -run,
     paths: existing,
     otherwise: .,
-    does: edit,
+    does: format,
     instead: *snapshots,
   }
-- { run: golangci-lint run, values: -c --config -E -D --timeout, when: --fix, otherwise: ., only: go, does: edit }
-- { run: golangci-lint fmt, unless: -d --diff, otherwise: ., only: go, does: edit }
+- { run: golangci-lint run, values: -c --config -E -D --timeout, when: --fix, otherwise: ., only: go, does: format }
+- { run: golangci-lint fmt, unless: -d --diff, otherwise: ., only: go, does: format }
 
 # Rust. `cargo fmt -- <file>` still formats the whole crate.
 - { run: cargo, values: --manifest-path -p --package --target --features }
@@ -157,44 +157,54 @@
     paths: none,
     otherwise: .,
     only: rs,
-    does: edit,
-    instead: &rustfmt "Format your own files: `rustfmt {files}`.",
+    does: format,
+    instead: &rustfmt "Format your own files: `rustfmt --edition {Cargo.toml:edition=2021} --config skip_children=true {files}`.",
   }
 - {
     run: cargo fix,
     paths: none,
     otherwise: .,
     only: rs,
-    does: edit,
+    does: format,
     instead: &clippy "Run `cargo clippy`, and mend your own files by hand.",
   }
-- { run: cargo clippy, when: --fix, paths: none, otherwise: ., only: rs, does: edit, instead: *clippy }
-- { run: cargo insta accept|review|reject, paths: none, otherwise: ., only: snap, does: edit }
+- { run: cargo clippy, when: --fix, paths: none, otherwise: ., only: rs, does: format, instead: *clippy }
+- { run: cargo insta accept|review|reject, paths: none, otherwise: ., only: snap, does: format }
 - {
     run: cargo insta test,
     when: --accept --review --force-update-snapshots,
     paths: none,
     otherwise: .,
     only: snap,
-    does: edit,
+    does: format,
   }
-- { run: cargo test|nextest, when: INSTA_UPDATE UPDATE_EXPECT, paths: none, otherwise: ., only: snap rs, does: edit }
-- { run: rustfmt, values: --edition --config --config-path --emit, unless: --check --emit, only: rs, does: edit }
+- { run: cargo test|nextest, when: INSTA_UPDATE UPDATE_EXPECT, paths: none, otherwise: ., only: snap rs, does: format }
+# Unless told otherwise, it also formats the modules that a file declares.
+- &module {
+    run: rustfmt,
+    values: --edition --config --config-path --emit,
+    unless: --check --emit,
+    matching: skip_children=true,
+    only: rs,
+    does: format,
+  }
+- { <<: *module, matching: "(^|[ /])(lib|main|mod)\\.rs( |$)", also: "{dir}", instead: *rustfmt }
+- { <<: *module, matching: "", also: "{dir}/{stem}", instead: *rustfmt }
 
 # Others
-- { run: clang-format, when: -i, does: edit }
-- { run: shfmt, values: -i -ln, when: -w --write, only: sh bash, does: edit }
+- { run: clang-format, when: -i, does: format }
+- { run: shfmt, values: -i -ln, when: -w --write, only: sh bash, does: format }
 - {
     run: rubocop|standardrb,
     values: -c --only --except,
     when: -a -A -x --autocorrect --autocorrect-all --auto-correct --fix,
     otherwise: .,
     only: rb,
-    does: edit,
+    does: format,
   }
-- { run: terraform|tofu fmt, unless: -check -write, otherwise: ., only: tf, does: edit }
-- { run: mix format, unless: --check-formatted --dry-run, otherwise: ., only: ex exs, does: edit }
-- { run: dart format, unless: -o --output, only: dart, does: edit }
+- { run: terraform|tofu fmt, unless: -check -write, otherwise: ., only: tf, does: format }
+- { run: mix format, unless: --check-formatted --dry-run, otherwise: ., only: ex exs, does: format }
+- { run: dart format, unless: -o --output, only: dart, does: format }
 - {
     run: dotnet format,
     unless: --verify-no-changes,
@@ -202,21 +212,21 @@
     output: --include,
     otherwise: .,
     only: cs,
-    does: edit,
+    does: format,
   }
-- { run: ktlint, when: -F --format, otherwise: ., only: kt, does: edit }
-- { run: google-java-format, when: -i --replace, only: java, does: edit }
+- { run: ktlint, when: -F --format, otherwise: ., only: kt, does: format }
+- { run: google-java-format, when: -i --replace, only: java, does: format }
 - {
     run: gradle|gradlew|mvn|mvnw,
     matching: "spotless:?apply|ktlintFormat",
     paths: none,
     otherwise: .,
     only: java kt,
-    does: edit,
+    does: format,
   }
-- { run: php-cs-fixer fix, unless: --dry-run, otherwise: ., only: php, does: edit }
-- { run: stylua|swiftformat, unless: --check --lint, does: edit }
-- { run: taplo fmt|format, unless: --check, otherwise: ., only: toml, does: edit }
+- { run: php-cs-fixer fix, unless: --dry-run, otherwise: ., only: php, does: format }
+- { run: stylua|swiftformat, unless: --check --lint, does: format }
+- { run: taplo fmt|format, unless: --check, otherwise: ., only: toml, does: format }
 
 # Tables of contents
 - {
@@ -224,6 +234,6 @@
     values: --title --maxlevel --entryprefix,
     unless: -s --stdout -d --dryrun,
     only: md markdown,
-    does: edit,
+    does: format,
   }
-- { run: markdown-toc, values: --maxdepth --append --bullets, when: -i, does: edit }
+- { run: markdown-toc, values: --maxdepth --append --bullets, when: -i, does: format }

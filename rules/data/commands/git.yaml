@@ -9,7 +9,7 @@
   affects: nothing
   reaches: [discard, repo]
   why: moves uncommitted work through the one stash that all agents and worktrees share
-  instead: ["Read earlier content with `git show HEAD:{file}`.", "See your own changes with `git diff -- {files}`."]
+  instead: "Read earlier content with `git show HEAD:{file}`."
 - {
     <<: *stash,
     run: git stash,
@@ -23,61 +23,67 @@
 - { <<: *stash, run: git stash, affects: tracked }
 
 # The index and commits
-- { run: git add|stage, when: -n --dry-run, values: --chmod, does: nothing }
-- &stage-all {
+- { run: git add|stage, when: -n --dry-run GIT_INDEX_FILE, values: --chmod, does: nothing }
+- &stage {
     run: git add|stage,
     when: -A --all --pathspec-from-file,
     does: stage,
     otherwise: ":/",
-    instead: &add "Stage your own files by name: `git add -- {files}`.",
+    widens: -A --all -u --update -p --patch -i --interactive -e --edit,
+    instead: "Stage your own files by name: `git add {flags} -- {unstaged}`.",
   }
-- { <<: *stage-all, when: -u --update -p --patch -i --interactive -e --edit --renormalize, affects: tracked }
-- { run: git add|stage, does: stage, instead: *add }
+- { <<: *stage, when: -u --update -p --patch -i --interactive -e --edit --renormalize, affects: tracked }
+- { <<: *stage, when: "", otherwise: "" }
 - {
     run: git commit,
     values: -m --message -F --file -C -c --reuse-message --reedit-message --author --date --fixup --squash -t --template --trailer --cleanup,
   }
 - { run: git commit, when: --dry-run --short --porcelain --long, does: nothing }
-- &amend
+- &commit
   run: git commit
+  when: GIT_INDEX_FILE
+  commits: true
+  reaches: [tree, commit]
+  why: commits from a private index, which leaves the shared one stale, so the next commit from that undoes this one
+  widens: -a --all -i --include --amend --no-edit
+  insteadCommits: true
+  instead: &by-name
+    - "Commit your own files by name: `git add -N -- {new} && git commit {flags} -- {files}`."
+    - "Commit your own files by name: `git commit {flags} -- {files}`."
+    - "Commit your own files by name, with your own message: `git add -N -- {new} && git commit -m Work -- {files}`."
+    - "Commit your own files by name, with your own message: `git commit -m Work -- {files}`."
+- &amend
+  <<: *commit
   when: --amend
   unless: -a --all -i --include
-  affects: staged
-  reaches: [tree, commit]
+  affects: last-commit
   why: rewrites the last commit, which may be another agent’s
-  instead: "Make a new commit of your own files: `git commit -m message -- {files}`."
-  insteadCommits: true
-- { <<: *amend, unless: "", affects: tracked }
-- {
-    run: git commit,
-    affects: tracked,
+  instead: &anew
+    - "Make a new commit of your own files: `git add -N -- {new} && git commit -m Follow-up -- {files}`."
+    - "Make a new commit of your own files: `git commit -m Follow-up -- {files}`."
+- { <<: *amend, unless: "", affects: all }
+- &commit-paths {
+    <<: *commit,
     needs: paths,
     when: -n --no-verify,
     unless: -a --all -i --include,
     does: stage,
-    instead: &commit "Commit your own files by name: `git commit -m message -- {files}`.",
-    insteadCommits: true,
-  }
-- {
-    run: git commit,
-    needs: paths,
-    unless: -a --all -i --include,
-    does: stage,
     affects: tracked,
-    reaches: [commit],
-    instead: *commit,
-    insteadCommits: true,
+    reaches: [],
   }
+- { <<: *commit-paths, when: "", reaches: [commit] }
 - &commit-staged {
+    <<: *commit,
     run: git commit|citool|gui,
+    when: -n --no-verify,
     unless: -a --all -i --include,
     affects: staged,
-    reaches: [tree, commit],
-    why: "commits whatever any agent has staged or changed",
-    instead: *commit,
-    insteadCommits: true,
+    reaches: [tree],
+    why: "commits whatever any agent has staged",
   }
-- { <<: *commit-staged, unless: "", affects: tracked }
+- { <<: *commit-staged, when: "", reaches: [tree, commit] }
+- &commit-all { <<: *commit-staged, unless: "", affects: tracked, why: "commits whatever any agent has changed" }
+- { <<: *commit-all, when: "", reaches: [tree, commit] }
 - { run: git rm|mv, when: -n --dry-run, does: nothing }
 - { run: git rm, when: --cached, does: stage }
 - { run: git rm, does: delete }
@@ -85,32 +91,42 @@
 
 # Restoring and resetting
 - { run: git restore, values: -s --source --conflict }
-- { run: git restore, when: -S --staged, unless: -W --worktree, does: stage, affects: staged, otherwise: ":/" }
+- &unstage {
+    run: git restore,
+    when: -S --staged,
+    unless: -W --worktree,
+    does: stage,
+    affects: staged,
+    otherwise: ":/",
+    instead: &own-staged "Unstage only your own files: `git restore --staged -- {staged}`.",
+  }
 - {
     run: git restore,
     matching: "(^| )(-s|--source)[= ]?(?!HEAD( |$))[^= ]",
     does: edit,
+    source: git,
     otherwise: ":/",
-    instead: &show "Read another revision without writing it: `git show HEAD:{file}`.",
+    instead: &show "Read a revision without writing it, as in `git show HEAD:{file}`.",
   }
 - { run: git restore, does: restore, otherwise: ":/" }
 - { run: git reset, when: --hard --merge --keep, paths: none, needs: revision, reaches: [discard, tree] }
 - { run: git reset, when: --hard --merge --keep, reaches: [discard] }
+- { run: git reset, paths: after-revision, needs: paths, does: stage, affects: staged, instead: *own-staged }
 - run: git reset
   matching: "(^| )(origin|upstream)/|@\\{u"
-  unless: --hard
-  paths: existing
-  needs: revision
   reaches: [tree, repo]
   why: resets onto a remote branch that another agent’s fetch may have moved, so the next commit reverts what came in
-  instead: "Make a new commit of your own files: `git commit -m message -- {files}`."
+  instead: *anew
   insteadCommits: true
-- { run: git reset, paths: existing, needs: paths, does: stage, affects: staged }
-- run: git reset
-  affects: staged
-  reaches: [tree]
-  why: unstages or uncommits every agent’s work
-  instead: "Unstage only your own files: `git restore --staged -- {files}`."
+- &uncommit {
+    run: git reset,
+    matching: " (HEAD|@)(~1?|\\^)( |$)",
+    affects: last-commit,
+    reaches: [tree],
+    why: "takes back commits that may be another agent’s",
+  }
+- { <<: *uncommit, matching: "", paths: none, needs: revision, affects: all }
+- { run: git reset, affects: staged, reaches: [tree], why: "unstages every agent’s work", instead: *own-staged }
 - { run: git clean, values: -e --exclude, when: -n --dry-run, does: nothing }
 - &clean {
     run: git clean,
@@ -118,7 +134,7 @@
     does: restore,
     affects: repositories,
     otherwise: .,
-    instead: "Remove your own files by name; list the others with `git clean -n`.",
+    instead: "Remove your own new files by name: `rm -- {new}`.",
   }
 - { <<: *clean, matching: "", affects: untracked }
 
@@ -127,19 +143,24 @@
 - { run: git switch, values: -c -C --create --force-create --orphan --conflict }
 - {
     run: git checkout|switch,
-    when: -B -C --force-create --ignore-other-worktrees,
+    when: -B -C --force-create,
+    paths: none,
+    output: -B -C --force-create,
+    names: branch,
     reaches: [tree, repo],
     why: &switch "moves HEAD, and with it the files of every agent in the tree",
-    instead: &look "Look at another branch without switching: `git show HEAD:{file}` takes any branch in place of HEAD. For a branch of its own, give the agent a worktree.",
+    instead: &look "Read another branch without switching, with its name in place of HEAD: `git show HEAD:{file}`.",
   }
+- { run: git checkout|switch, when: --ignore-other-worktrees, reaches: [tree, repo], why: *switch, instead: *look }
 - {
     run: git checkout,
     matching: "^checkout (-\\S+ )*(?!HEAD |-)\\S+ -- \\S",
-    paths: existing,
+    paths: after-revision,
     does: edit,
+    source: git,
     instead: *show,
   }
-- { run: git checkout, unless: -b --orphan, paths: existing, needs: paths, does: restore }
+- { run: git checkout, unless: -b --orphan, paths: after-revision, needs: paths, does: restore }
 - {
     run: git checkout|switch,
     when: -f --force --discard-changes,
@@ -163,7 +184,7 @@
     run: git bisect,
     reaches: [tree],
     why: *switch,
-    instead: "Search history without moving HEAD: `git log -S text -- {file}`.",
+    instead: "Search history without moving HEAD: `git log -p -- :/{file}`.",
   }
 
 # Merging and rewriting
@@ -172,7 +193,7 @@
     when: --autostash,
     reaches: [discard, tree, repo],
     why: "stashes every agent’s uncommitted work",
-    instead: &fetch "Look without merging: `git fetch`, then `git log HEAD..@{upstream}`. Leave merging to the dispatcher.",
+    instead: &fetch "Leave merging to the dispatcher.",
   }
 - { run: git merge|rebase|cherry-pick|revert|am, when: --abort --skip, reaches: [discard] }
 - { run: git rebase|am, when: --show-current-patch, does: nothing }
@@ -211,14 +232,30 @@
 - { run: git branch, values: --contains --no-contains --merged --no-merged --points-at --sort --format }
 - {
     run: git branch,
-    when: -d -D --delete -m -M --move -f --force -C,
+    when: -f --force,
+    unless: -d -D --delete -m -M --move,
+    paths: first,
+    names: branch,
     reaches: [repo],
-    why: "deletes or moves a branch that may be another agent’s",
-    instead: "Leave branches to the dispatcher; `git branch --list` shows them.",
+    why: &moves "deletes or moves a branch that may be another agent’s",
   }
 - {
     run: git branch,
+    when: -m -M --move,
+    matching: "^branch -\\S+ \\S+$",
+    paths: none,
+    otherwise: HEAD,
+    names: branch,
+    reaches: [repo],
+    why: *moves,
+  }
+- { run: git branch, when: -d -D --delete -m -M --move -C, names: branch, reaches: [repo], why: *moves }
+- {
+    run: git branch,
     when: -u --set-upstream-to --unset-upstream --edit-description,
+    values: -u --set-upstream-to,
+    otherwise: HEAD,
+    names: branch,
     reaches: [repo],
     why: &config "writes the git config that every agent and worktree shares",
   }
@@ -229,21 +266,22 @@
     reaches: [repo],
     why: "deletes or moves a tag that every worktree shares",
   }
-- { run: git push, when: -n --dry-run, does: nothing }
-- {
+- { run: git push, when: -n --dry-run, values: -o --push-option --repo --receive-pack, does: nothing }
+- &force {
     run: git push,
-    when: -f --force --force-with-lease --force-if-includes -d --delete --mirror --prune --all,
+    when: --mirror --prune,
     reaches: [repo],
-    why: &push "overwrites or deletes remote branches that others build on",
-    instead: "Push new commits without force: `git push origin HEAD`.",
+    why: "overwrites or deletes a remote branch that others may build on",
   }
-- {
-    run: git push,
-    matching: " [+:]\\S",
-    reaches: [repo],
-    why: *push,
-    instead: "Push new commits without force: `git push origin HEAD`.",
+- { <<: *force, when: --all --branches --tags, matching: " (-f|--force)" }
+- &force-one {
+    <<: *force,
+    when: -f --force --force-with-lease --force-if-includes -d --delete,
+    script: "",
+    otherwise: HEAD,
+    names: branch,
   }
+- { <<: *force-one, when: "", matching: " [+:]\\S" }
 - { run: git push heroku|dokku, reaches: [deploy] }
 - {
     run: git fetch,
@@ -251,7 +289,9 @@
     matching: " [^ -]\\S* \\+?[^ :]+:(?!refs/remotes/)\\S",
     reaches: [repo],
     why: "moves a local branch that may be another agent’s",
-    instead: "Update only the remote-tracking branches: `git fetch origin`.",
+    script: "",
+    names: branch,
+    instead: "Update only the remote-tracking branches: `git fetch`.",
   }
 - { run: git notes add|append|copy|edit|merge|remove|prune, reaches: [repo] }
 - { run: git replace, unless: -l --list, needs: operand, reaches: [repo] }
@@ -261,6 +301,7 @@
     reaches: [repo],
     why: "removes the record that lost commits are recovered from",
   }
+- { run: git update-ref, unless: --stdin, values: -m, paths: first, names: branch, reaches: [repo], why: *moves }
 - { run: git update-ref, reaches: [repo], why: "moves a ref that may be another agent’s" }
 - { run: git symbolic-ref, values: -m, needs: two-operands, reaches: [tree, repo] }
 - { run: git refs migrate, reaches: [repo] }
@@ -279,7 +320,7 @@
     when: --unset --unset-all --remove-section --rename-section -e --edit,
     reaches: [repo],
     why: *config,
-    instead: &once "Set it for one command only: `git -c core.pager=cat log -1`.",
+    instead: &once "Give the setting to the one command that needs it, with git’s `-c`.",
   }
 - { run: git config edit, reaches: [repo], why: *config, instead: *once }
 - { run: git config, needs: two-operands, reaches: [repo], why: *config, instead: *once }
@@ -292,13 +333,16 @@
 - &worktrees {
     run: git worktree prune|move|unlock|repair,
     unless: -n --dry-run,
+    values: --expire,
+    paths: first,
+    names: worktree,
     reaches: [repo],
     why: "removes or moves a worktree that may hold another agent’s work",
-    instead: "Leave worktrees to the dispatcher; `git worktree list` shows them.",
   }
 - { <<: *worktrees, run: git worktree remove, when: -f --force, does: delete }
 - { <<: *worktrees, run: git worktree remove }
-- { run: git worktree add, values: -b -B --reason, when: -B -f --force, reaches: [repo] }
+- { run: git worktree add, values: -b -B --reason, when: -B, paths: none, output: -B, names: branch, reaches: [repo] }
+- { run: git worktree add, when: -f --force, unless: -d --detach -b, script: "", names: branch, reaches: [repo] }
 - {
     run: git worktree add,
     paths: first,
@@ -314,7 +358,7 @@
     unless: -n --dry-run,
     reaches: [repo],
     why: "prunes or repacks objects that other agents are still writing",
-    instead: "Leave it until the run is over; `git count-objects -v` shows the size.",
+    instead: "Leave it until the run is over.",
   }
 - { run: git rerere clear|forget|gc, reaches: [repo] }
 
@@ -349,6 +393,8 @@
 - { run: git ls-files, when: -m --modified -o --others, unless: -c --cached, otherwise: ., does: list-changes }
 - { run: git ls-files, otherwise: ., does: list }
 - { run: git grep, values: -e -f -A -B -C -m, script: -e -f, otherwise: ., does: list }
+- run: git cat-file|check-attr|check-ignore|commit-tree|diff-tree|for-each-ref|hash-object|ls-remote|ls-tree|merge-base|name-rev|rev-list|rev-parse|show-ref|symbolic-ref|var|write-tree
+  does: nothing
 - run: git annotate|backfill|blame|branch|bundle|checkout|cherry|clone|config|count-objects|describe|difftool|fast-export|fetch|format-patch|fsck|gitk|gitweb|help|init|instaweb|log|merge-tree|notes|push|range-diff|reflog|refs|remote|replace|request-pull|rerere|scalar|shortlog|show|show-branch|submodule|switch|tag|verify-commit|verify-tag|version|whatchanged|worktree
   does: nothing
 
@@ -360,13 +406,13 @@
 - { run: pre-commit install|uninstall, reaches: [repo], why: "changes the hooks that every worktree shares" }
 - { run: lefthook install|uninstall, reaches: [repo], why: "changes the hooks that every worktree shares" }
 - { run: husky, reaches: [repo], why: *config }
-- { run: pre-commit run, when: --files, paths: existing, does: edit }
+- { run: pre-commit run, when: --files, paths: existing, does: format }
 - {
     run: pre-commit run,
     when: -a --all-files,
     paths: none,
     otherwise: ":/",
-    does: edit,
+    does: format,
     instead: &hooks "Run the hooks on your own files: `pre-commit run --files {files}`.",
   }
 - {

@@ -1,45 +1,4 @@
-# Processes, containers, databases and deploys.
-
-# Processes
-- { run: pgrep|pidof|ps|lsof|ss|netstat, does: select }
-- { run: pkill, when: -P --parent -F --pidfile -0, does: nothing }
-- {
-    run: pkill|killall|killall5|kill-port|fkill|taskkill,
-    affects: processes,
-    unless: -l /PID,
-    reaches: [host],
-    why: &byName "kills processes by name or port, the other agents’ among them",
-  }
-- { run: fuser, when: -k --kill, reaches: [host], affects: processes, why: *byName }
-- { run: fuser, does: select }
-- { run: kill, when: -0 -l, does: nothing }
-- { run: kill, values: -s -n, needs: selection, reaches: [host], affects: processes, why: *byName }
-- {
-    run: kill,
-    matching: "^\\S+.* -1$|(^| )0$",
-    reaches: [host],
-    affects: processes,
-    why: "signals every process it can",
-  }
-- { run: pm2 kill, reaches: [host], affects: processes }
-- { run: pm2 stop|delete|restart|reload all, reaches: [host] }
-- { run: tmux kill-server, reaches: [host], affects: processes }
-- { run: gradle|gradlew, when: --stop, reaches: [host] }
-- {
-    run: systemctl stop|restart|kill|disable|reboot|poweroff,
-    reaches: [host],
-    why: &service "stops a service that the other agents may be using",
-    instead: &report "Leave it, and report the problem to the dispatcher.",
-  }
-- {
-    run: service|pg_ctl|pg_ctlcluster|launchctl,
-    matching: "\\b(stop|restart|unload|bootout)\\b",
-    reaches: [host],
-    why: *service,
-    instead: *report,
-  }
-- { run: brew services stop|restart, reaches: [host], why: *service, instead: *report }
-- { run: reboot|shutdown|poweroff|halt, reaches: [host], instead: *report }
+# Containers, databases and deploys.
 
 # Containers
 - { run: docker|podman, values: -H --host --context }
@@ -77,7 +36,12 @@
 - { run: docker-compose up, unless: -p --project-name COMPOSE_PROJECT_NAME, uses: compose }
 - { run: docker|podman push, reaches: [deploy] }
 - { run: docker build|buildx, when: --push, reaches: [deploy] }
-- { run: minikube|kind|colima|supabase delete|stop, reaches: [host], why: *service, instead: *report }
+- {
+    run: minikube|kind|colima|supabase delete|stop,
+    reaches: [host],
+    why: "stops a service that the other agents may be using",
+    instead: &report "Leave it, and report the problem to the dispatcher.",
+  }
 
 # Databases
 - { run: prisma migrate reset, reaches: [database], uses: db }

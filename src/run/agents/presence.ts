@@ -29,8 +29,9 @@ export interface Attendee {
   checkouts: Record<string, number>;
   /** Its process has had subagents. */
   hasLed?: boolean;
-  /** It has left a program running. */
+  /** It has left a program running, perhaps on these ports. */
   background?: boolean;
+  ports?: string[];
   /** It went without a word: its process died, or it was silent for long. */
   lapsed?: boolean;
   lastSeen: number;

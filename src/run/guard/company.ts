@@ -1,17 +1,17 @@
 // The guard for a caller that has company in a checkout, with or without a run.
 
-import { setTimeout as pause } from 'node:timers/promises';
 import { memoize, unique } from '../../base/collections.ts';
 import { indexClaims, isFileGlob } from '../../base/globs/glob.ts';
 import { activityIn, type Call } from '../../ledger/calls.ts';
 import { type Entry, isVersion, lookUp } from '../../ledger/entries.ts';
 import { observe } from '../../ledger/observe.ts';
 import { callersOf, unsavedIn, writtenBy } from '../../ledger/unsaved.ts';
-import { harmToPeers, type Relation, type Surroundings } from '../../ownership/peers.ts';
+import { harmToPeers, ownWorkIn, type Relation, type Surroundings } from '../../ownership/peers.ts';
 import type { Attendee, Presence } from '../agents/presence.ts';
+import { lastCommitter, ownPorts, peersIn, picksOwn, portsUsedBy } from './holdings.ts';
 import { typedFrom } from './notices.ts';
 import { staleWrite } from './overwrites.ts';
-import { describeCall, filesNamed, type ToolCall } from './recording.ts';
+import type { ToolCall } from './recording.ts';
 import type { Refusal } from './refusal.ts';
 import type { Attendance } from './visit.ts';
 
@@ -42,10 +42,7 @@ export function relationTo(presence: Presence, self: Attendee, author: string): 
       };
 }
 
-export function surroundingsOf(
-  { ledger, view }: Pick<ToolCall, 'ledger' | 'view'>,
-  standpoint: Standpoint,
-): Surroundings {
+export function surroundingsOf({ ledger, view, effects }: ToolCall, standpoint: Standpoint): Surroundings {
   const { presence, self, expected = [], isPlanned } = standpoint;
   const relate = memoize(standpoint.relate);
   const unsaved = unsavedIn(ledger);
@@ -69,29 +66,21 @@ export function surroundingsOf(
       }));
     },
     writers: () => [...expected, ...[...writtenBy(ledger).keys()].map(relate)],
-    running() {
+    lastCommitter() {
+      const committer = lastCommitter(ledger);
+      return committer === undefined ? undefined : relate(committer);
+    },
+    holdersOf(subject, cwd) {
+      if (subject.kind !== 'process')
+        return peersIn(subject, cwd, ledger.root, standpoint)
+          .map(({ id }) => id)
+          .filter(isPeer);
+      if (picksOwn(subject.name, ownPorts(effects, standpoint))) return [];
       const busy = activityIn(ledger).calls.flatMap(({ agent, opaque }) => (opaque ? agent : []));
       const lingering = presence.live().flatMap(({ id, background }) => (background ? id : []));
       return unique([...busy, ...lingering]).filter(isPeer);
     },
   };
-}
-
-const WAIT_MS = 2000;
-/** A call that has been open for this long is waiting for the user, or has been denied. */
-const STALLED_MS = 5000;
-
-/** Lets another agent's open call finish first, if that writes one of the same files or git's index. */
-export async function awaitTurn(toolCall: ToolCall, waitMs = WAIT_MS): Promise<void> {
-  const mine = describeCall(toolCall);
-  const files = filesNamed(mine.intents);
-  const usesIndex = ({ stages, commits }: Call): boolean => !!(stages || commits);
-  const isInTheWay = (other: Call): boolean =>
-    other.agent !== mine.agent &&
-    mine.began - other.began < STALLED_MS &&
-    ((usesIndex(mine) && usesIndex(other)) || filesNamed(other.intents).some((path) => files.includes(path)));
-  if (!files.length && !usesIndex(mine)) return;
-  while (Date.now() - mine.began < waitMs && activityIn(toolCall.ledger).calls.some(isInTheWay)) await pause(20);
 }
 
 /** Why a call would harm someone else's work, if it would. The ledger must have seen the files that it reaches. */
@@ -101,8 +90,11 @@ export function harmInCompany(toolCall: ToolCall, call: Call, standpoint: Standp
   // Staging changes no file, so nothing has looked at the ones that it takes.
   if (stages) observe(ledger, { everywhere: true, claims: toolCall.claims });
   const around = surroundingsOf(toolCall, standpoint);
-  const harm = harmToPeers(effects, around);
-  if (harm) return { ...harm, root: view.root, from: toolCall.event.cwd, lead: standpoint.self.lead };
+  const harm = harmToPeers(effects, around, {
+    adviser: { view, from: toolCall.event.cwd, own: ownWorkIn(around) },
+    isSafe: (command) => !harmToPeers(toolCall.analyse?.(command) ?? [], around),
+  });
+  if (harm) return { ...harm, lead: standpoint.self.lead ?? null };
   const hasOthersWork = (path: string): boolean =>
     around
       .unsaved([{ glob: { base: path, rest: '' }, except: [] }])
@@ -116,5 +108,7 @@ export function harmInCompany(toolCall: ToolCall, call: Call, standpoint: Standp
 /** Keeps in mind that a caller leaves a program running, which a pattern could later hit. */
 export function noteBackground({ effects, event: { action } }: ToolCall, { presence, self }: Attendance): void {
   const lingers = effects.some(({ kind }) => kind === 'background') || (action.kind === 'shell' && action.background);
-  if (lingers && !self.background) presence.save(Object.assign(self, { background: true }));
+  const ports = unique([...(self.ports ?? []), ...(lingers ? portsUsedBy(effects) : [])]).slice(-16);
+  if (lingers && (!self.background || `${ports}` !== `${self.ports ?? []}`))
+    presence.save(Object.assign(self, { background: true, ports }));
 }

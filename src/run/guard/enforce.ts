@@ -11,14 +11,15 @@ import { enrol } from '../agents/ledgers.ts';
 import { ledgerClaims, rolesIn } from '../state/recording.ts';
 import { memberNamed, type Run } from '../state/run.ts';
 import { authorOf, type Caller, identifyCaller } from './caller.ts';
-import { awaitTurn, harmInCompany, noteBackground, type Standpoint, surroundingsOf } from './company.ts';
+import { harmInCompany, noteBackground, type Standpoint, surroundingsOf } from './company.ts';
 import { isAttended, noteLead, noteSeen, noteSpawn, standpointIn } from './crew.ts';
-import { effectsOfEvent, isLifted } from './effects.ts';
+import { isLifted, type Reading, readCall } from './effects.ts';
 import { filesEdited, noticesFor } from './inbox.ts';
 import { noteRefusal, noteUnparsed } from './incidents.ts';
 import type { Notice } from './notices.ts';
 import { staleWrite } from './overwrites.ts';
 import { breachOfPlan } from './policy.ts';
+import { inTurn } from './queue.ts';
 import { type Recorder, recordAfter, recordBefore, recordRefusal, type ToolCall } from './recording.ts';
 import type { Refusal } from './refusal.ts';
 import type { Answer } from './unplanned.ts';
@@ -61,12 +62,13 @@ class RunGuard {
       ]);
   }
 
-  private analyse(): Promise<Effect[]> {
-    return effectsOfEvent(this.event, viewFor(this.run, this.caller), this.run.plan.config.commands);
+  private analyse(): Promise<Reading> {
+    const { run, caller } = this;
+    return readCall(this.event, { view: viewFor(run, caller), rows: run.plan.config.commands, env: caller.agent?.env });
   }
 
-  private callWith(effects: Effect[]): ToolCall {
-    return { ...recorderFor(this.run, this.caller, this.event), effects, view: liveView(this.run.plan.root) };
+  private callWith(reading: Reading): ToolCall {
+    return { ...recorderFor(this.run, this.caller, this.event), ...reading, view: liveView(this.run.plan.root) };
   }
 
   private standpoint(): Standpoint | undefined {
@@ -89,7 +91,7 @@ class RunGuard {
       /\brun\b.*\bstart\b/.test(event.action.command) &&
       !this.caller.agent
     ) {
-      const starts = effectsOf(await this.analyse(), 'lint-briefs').some(
+      const starts = effectsOf((await this.analyse()).effects, 'lint-briefs').some(
         ({ args }) => skimCommandLine(args).name === 'run start',
       );
       if (starts) noteLead(run, event.session);
@@ -115,28 +117,30 @@ class RunGuard {
     const { run, caller, attendance } = this;
     // The claims of a run that everyone has left lock nobody out.
     if (caller.role === 'unplanned' && attendance && !isAttended(run, attendance.presence)) return undefined;
-    return breachOfPlan(run, caller, call, caller.agent?.worktree ? viewFor(run, caller) : call.view);
+    return breachOfPlan(run, caller, call, caller.agent?.worktree ? viewFor(run, caller) : call.view, attendance);
   }
 
   async before(): Promise<Answer> {
     const { run, settings } = this;
-    const effects = await this.analyse();
+    const reading = await this.analyse();
+    const { effects } = reading;
     const ofVerbs = this.judgeVerbs(effects);
     const { caller } = this;
     noteSeen(run, caller, this.attendance);
     // Lifted, the guard still records, so that the audit keeps its evidence.
     const isJudged = !isLifted(settings.env);
-    const [call, standpoint] = [this.callWith(effects), this.standpoint()];
-    let refusal = isJudged ? (ofVerbs ?? this.breach(call)) : undefined;
+    const [call, standpoint] = [this.callWith(reading), this.standpoint()];
     const isRecorded = !caller.agent?.worktree;
-    if (isRecorded && refusal) recordRefusal(call);
-    else if (isRecorded) {
-      if (isJudged && standpoint) await awaitTurn(call, settings.waitMs);
-      const harmOf = (opening: Call): Refusal | undefined =>
-        (caller.role === 'unplanned' ? undefined : staleWrite(run.ledger, opening)) ??
-        (standpoint && harmInCompany(call, opening, standpoint));
-      refusal = recordBefore(call, (opening) => (isJudged ? harmOf(opening) : undefined));
-    }
+    const harmOf = (opening: Call): Refusal | undefined =>
+      (caller.role === 'unplanned' ? undefined : staleWrite(run.ledger, opening)) ??
+      (standpoint && harmInCompany(call, opening, standpoint));
+    const open = (): Refusal | undefined => {
+      const breach = isJudged ? (ofVerbs ?? this.breach(call)) : undefined;
+      if (!isRecorded) return breach;
+      if (breach) recordRefusal(call);
+      return breach ?? recordBefore(call, (opening) => (isJudged ? harmOf(opening) : undefined));
+    };
+    const refusal = isJudged && isRecorded ? await inTurn(call, settings.waitMs, open) : open();
     const who = authorOf(caller) ?? `(${caller.role})`;
     if (refusal) {
       noteRefusal(run.ledger, who, refusal, run.plan.command);

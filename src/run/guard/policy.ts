@@ -1,6 +1,6 @@
-import { groupBy, unique } from '../../base/collections.ts';
-import { anyHolds } from '../../base/globs/glob.ts';
-import { isAbsolute, worktreesDir } from '../../base/paths.ts';
+import { groupBy, once, unique } from '../../base/collections.ts';
+import { anyHolds, hasWildcard } from '../../base/globs/glob.ts';
+import { isAbsolute } from '../../base/paths.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
 import type { ToolEvent } from '../../harnesses/event.ts';
 import { HARNESSES } from '../../harnesses/registry.ts';
@@ -14,36 +14,34 @@ import {
   idleScope,
   outsiderScope,
   type Scope,
+  type Site,
 } from '../../ownership/scope.ts';
 import type { Violation } from '../../ownership/violation.ts';
 import { ownershipOf } from '../../plan/frozen.ts';
 import { checkoutsOf, requireCheckout } from '../../repo/checkout.ts';
+import { installedCommitHook } from '../../repo/history.ts';
 import type { RepoView } from '../../repo/repo.ts';
+import { installedStashingHook } from '../../shell/commit-hooks.ts';
 import { commandHead, type Effect, effectsOf } from '../../shell/effects.ts';
 import { filesReached } from '../../shell/targets.ts';
 import { waitsIn } from '../state/order.ts';
 import { memberNamed, type Run, treeOf } from '../state/run.ts';
 import type { Caller } from './caller.ts';
 import { changesAnything, FILE_TOOL } from './effects.ts';
+import { typedFrom } from './notices.ts';
 import { erasingRestore } from './overwrites.ts';
+import { adviserIn, checkoutsInUse, presentIn } from './present.ts';
 import { intentOf, type ToolCall } from './recording.ts';
 import type { NextStep, Refusal } from './refusal.ts';
+import type { Attendance } from './visit.ts';
 
 /** Harnesses reload these while they run, hooks and environment included. */
 const isHarnessSetting = (path: string): boolean =>
   HARNESSES.some(({ settings }) => settings.some((file) => path.endsWith(`/${file}`)));
 
 /** What the judge needs to know of a caller, as the run stands now. */
-function scopeOf({ plan }: Run, ownership: Ownership, { role, agent }: Caller, view: RepoView): Scope {
+function scopeOf(ownership: Ownership, { role, agent }: Caller, site: Site): Scope {
   const others = ownership.atWork().filter(({ id }) => id !== agent?.id);
-  // Git keeps no record of a main checkout whose git directory lies elsewhere, as a submodule's does.
-  const otherCheckouts =
-    role === 'dispatcher' || role === 'unknown' || role === 'unplanned'
-      ? others.flatMap(({ dir }) => dir ?? [])
-      : [worktreesDir(plan.root), plan.root, ...checkoutsOf(requireCheckout(plan.root))].filter(
-          (root) => root !== view.root,
-        );
-  const site = { view, otherCheckouts, stashingHook: () => plan.stashingHook };
   if (role === 'dispatcher') return dispatcherScope(ownership, site);
   if (role === 'unplanned') return outsiderScope(ownership, site);
   if (role === 'unknown') return anyonesScope(ownership, site);
@@ -59,11 +57,14 @@ function scopeOf({ plan }: Run, ownership: Ownership, { role, agent }: Caller, v
   };
 }
 
+const MOST_GRANTED = 12;
+
 function nextStep(
   run: Run,
   ownership: Ownership,
   { role, agent }: Caller,
   { kind, rule, paths }: Violation,
+  typed: (path: string) => string,
 ): NextStep | undefined {
   const idsOf = (owners: Owner[]): string[] => owners.flatMap(({ id }) => (id === agent?.id ? [] : id));
   const holders = rule === 'command-outside-claim' ? idsOf(ownership.holdersOf(paths)) : [];
@@ -82,7 +83,15 @@ function nextStep(
   if (kind !== 'outside-claim' || !path) return undefined;
   if (holders.length) return { kind: 'leave-to-holders', agents: holders };
   if (ownership.isDispatchers(path)) return { kind: 'leave-to-dispatcher' };
-  return agent.op === 'read-only' ? { kind: 'only-report' } : { kind: 'ask-for-grant', agent: agent.id, path };
+  if (agent.op === 'read-only') return { kind: 'only-report' };
+  // A grant would be refused for a file that is set aside for an agent which may run beside this one.
+  const rivals = idsOf(
+    ownership.besides(ownership.owner(agent.id)).filter(({ writes }) => paths.some((one) => anyHolds(writes, one))),
+  );
+  if (rivals.length) return { kind: 'leave-to-holders', agents: rivals };
+  return paths.length > MOST_GRANTED || paths.some(hasWildcard)
+    ? undefined
+    : { kind: 'ask-for-grant', agent: agent.id, path, typed: paths.map(typed) };
 }
 
 function liftsTheGuard(caller: Caller, effects: Effect[], view: RepoView): Refusal | undefined {
@@ -115,27 +124,39 @@ function acrossClaims(ownership: Ownership, effects: Effect[], view: RepoView): 
 export function breachOfPlan(
   run: Run,
   caller: Caller,
-  { event, effects }: ToolCall,
+  call: ToolCall,
   view: RepoView,
+  attendance?: Attendance,
 ): Refusal | undefined {
+  const { event, effects } = call;
   if (!effects.some(changesAnything)) return secondWorktree(run, event);
   const { role, agent } = caller;
   const ownership = ownershipOf(run);
   if ((role === 'dispatcher' || role === 'unknown') && !ownership.atWork().length) return undefined;
-  const scope = scopeOf(run, ownership, caller, view);
-  const violation = judge(effects, {
-    ...scope,
-    allows: (one) => run.plan.config.rules[one.rule] === 'off' || !!scope.allows?.(one),
+  const given = scopeOf(ownership, caller, {
+    view,
+    otherCheckouts: checkoutsInUse(run, caller, attendance).filter((root) => root !== view.root),
+    spareCheckouts: effectsOf(effects, 'reach').length ? checkoutsOf(requireCheckout(run.plan.root)) : [],
+    stashingHook: once(() => installedStashingHook(view, installedCommitHook(view.root))),
+    now: presentIn(run, caller, call, view, attendance),
   });
+  const scope: Scope = {
+    ...given,
+    allows: (one) => run.plan.config.rules[one.rule] === 'off' || !!given.allows?.(one),
+  };
+  const erases = (some: Effect[]): Refusal | undefined =>
+    agent && !agent.worktree ? erasingRestore(run, agent, some, view) : undefined;
+  function isSafe(command: string): boolean {
+    const advised = call.analyse?.(command) ?? [];
+    return !judge(advised, scope, false) && !erases(advised);
+  }
+  const violation = judge(effects, scope, { adviser: adviserIn(scope, event.cwd), isSafe });
   if (violation)
     return {
       ...violation,
       agent: agent?.turn.state === 'ready' ? agent.id : undefined,
-      next: nextStep(run, ownership, caller, violation),
+      next: nextStep(run, ownership, caller, violation, (path) => typedFrom(event.cwd, view.root, path)),
     };
   if (role === 'unknown') return acrossClaims(ownership, effects, view);
-  return (
-    (agent && !agent.worktree ? erasingRestore(run, agent, effects, view) : undefined) ??
-    liftsTheGuard(caller, effects, view)
-  );
+  return erases(effects) ?? liftsTheGuard(caller, effects, view);
 }

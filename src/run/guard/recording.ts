@@ -1,7 +1,7 @@
 // Tells the ledger of a call: what it is understood to do, and what to look at before and after it.
 
 import { unique } from '../../base/collections.ts';
-import { isFileGlob, WHOLE_TREE } from '../../base/globs/glob.ts';
+import { isFileGlob, toGlob, WHOLE_TREE } from '../../base/globs/glob.ts';
 import { shortHash } from '../../base/hash.ts';
 import { isAbsolute } from '../../base/paths.ts';
 import type { ToolAction, ToolEvent } from '../../harnesses/event.ts';
@@ -19,9 +19,9 @@ import { ANONYMOUS, enter, type Ledger } from '../../ledger/entries.ts';
 import { type Claims, observe } from '../../ledger/observe.ts';
 import { takesFromGit } from '../../ownership/peers.ts';
 import type { RepoView } from '../../repo/repo.ts';
-import { commandHead, type Effect, type EffectOf, effectsOf } from '../../shell/effects.ts';
+import { type EffectOf, effectsOf } from '../../shell/effects.ts';
 import { engulfs, reachedBy } from '../../shell/targets.ts';
-import { FILE_TOOL } from './effects.ts';
+import { FILE_TOOL, type Reading } from './effects.ts';
 import type { Refusal } from './refusal.ts';
 
 /** Where a call is recorded, and as whose. */
@@ -37,8 +37,7 @@ export interface Recorder {
 }
 
 /** A tool call, with what it does to the ledger's tree. */
-export interface ToolCall extends Recorder {
-  effects: Effect[];
+export interface ToolCall extends Recorder, Reading {
   view: RepoView;
 }
 
@@ -92,7 +91,7 @@ export function describeCall(toolCall: ToolCall): Call {
     writes.some(({ target, action: does }) => !target && does !== 'stage');
   const background =
     effects.some(({ kind }) => kind === 'background') || (action.kind === 'shell' && !!action.background);
-  const commits = effects.some(({ command }) => commandHead(command) === 'git commit');
+  const commits = effects.some((effect) => effect.commits);
   return {
     id: idOf(toolCall),
     agent: author ?? ANONYMOUS,
@@ -102,7 +101,15 @@ export function describeCall(toolCall: ToolCall): Call {
     opaque,
     lingers: background && (opaque || intents.length > 0),
     commits,
-    stages: writes.some(({ action: does }) => does === 'stage') || undefined,
+    stages:
+      writes.some(
+        (write) =>
+          write.action === 'stage' &&
+          !write.commits &&
+          !!write.target &&
+          !isAbsolute(view.real(toGlob(write.target.path).base)),
+      ) || undefined,
+    commitsIndex: reaches.some((effect) => effect.commits && effect.reach === 'tree') || undefined,
   };
 }
 
@@ -113,9 +120,6 @@ function look({ ledger, claims }: Recorder, call: Call, ending?: Call): Set<stri
   return observe(ledger, { paths: filesNamed(call.intents), everywhere, claims, caller: call.agent, ending });
 }
 
-/** A search shows a few lines, and leaves the reader's picture of the rest as old as it was. */
-const SEARCH = /^(?:[ef]?grep|rg|ag|head|tail|g?awk|g?sed -n)\b/;
-
 function readsAll(action: ToolAction, text: () => string | undefined): boolean {
   const { offset = 0, limit } = action.kind === 'read' ? action : {};
   return offset <= 1 && (limit === undefined || limit >= (text()?.trimEnd().split('\n').length ?? 0));
@@ -124,10 +128,7 @@ function readsAll(action: ToolAction, text: () => string | undefined): boolean {
 /** The files that a call shows its caller whole, of those that the caller may come to write. */
 function filesRead({ mayChange, event, effects, view }: ToolCall): string[] {
   return effectsOf(effects, 'read')
-    .filter(
-      ({ command, path, piped }) =>
-        !piped && !SEARCH.test(command) && readsAll(event.action, () => view.read(view.real(path))),
-    )
+    .filter(({ path, partial }) => !partial && readsAll(event.action, () => view.read(view.real(path))))
     .map(({ path }) => view.real(path))
     .filter((path) => !isAbsolute(path) && view.kind(path) === 'file')
     .filter(mayChange);

@@ -19,18 +19,18 @@ const NEXT_STEPS = {
     `It is not yet the turn of ${code(o.agent)}${o.waitsFor.length ? `, who waits for ${codeList(o.waitsFor, 6)}` : ''}. Change nothing until ${verb('status --wait')} shows it ready.`,
   'wait-for-agents': (_: { agents: string[] }, verb: Verb) =>
     `Wait with ${verb('status --wait')} until they have finished.`,
-  'wait-for-holders': (o: { agents: string[] }, verb: Verb) =>
-    `Wait with ${verb('status --wait')}, or give the change to that agent. If it has stopped, run ${verb(`done ${o.agents[0]} --failed`)}.`,
+  'wait-for-holders': (_: { agents: string[] }, verb: Verb) =>
+    `Wait with ${verb('status --wait')} until its turn is over.`,
   'stay-in-worktree': (o: { dir: string }) =>
     `Work only in ${code(o.dir)}: give tools paths below it, and begin commands with ${code(`cd ${shellWord(o.dir)} &&`)}.`,
   'leave-to-holders': (o: { agents: string[] }) =>
-    `${codeList(o.agents, 6)} ${o.agents.length > 1 ? 'are' : 'is'} at work there: leave it, and report what is needed to the dispatcher.`,
+    `${codeList(o.agents, 6)} ${o.agents.length > 1 ? 'have' : 'has'} the claim there: leave it, and report what is needed to the dispatcher.`,
   'leave-to-dispatcher': (_: object) => 'It is the dispatcher’s: leave it, and report what you need there.',
   'leave-to-run': (o: { agents: string[] }, verb: Verb) =>
     `A run of a plan is open in this clone, and there that belongs to ${codeList(o.agents, 6)}. Leave it until ${verb('status')} shows that done, and tell the user if it cannot wait.`,
   'only-report': (_: object) => 'You are read-only: report it instead, or try it on a copy outside the repository.',
-  'ask-for-grant': (o: Of<{ path: string }>, verb: Verb) =>
-    `If the task needs it, ask with ${verb(`grant ${o.agent} ${shellWord(o.path)}`)}. Scratch files go outside the repository.`,
+  'ask-for-grant': (o: Of<{ path: string; typed: string[] }>, verb: Verb) =>
+    `Unless it is a scratch file, which can go outside the repository, ask for it with ${verb(`grant ${o.agent} ${o.typed.map(shellWord).join(' ')}`)}.`,
 };
 export type NextStep = KindsOf<typeof NEXT_STEPS>;
 
@@ -70,6 +70,10 @@ const OTHER_REFUSALS = {
       ? `To undo only your own edits: ${verb(`show ${agent} ${shellWord(path)} --restore`)}.`
       : 'No copy of that could be kept, so undo your own edits one by one.',
   ],
+  'index-in-use': (o: Of): Words => [
+    `${code(o.agent)} is staging or committing just now, and one commit would take in the other’s files.`,
+    'Run it again in a moment.',
+  ],
   'other-identity': (o: Of): Words => [
     `You are ${code(o.agent)}, and cannot become another agent.`,
     'Report what is needed to the dispatcher.',
@@ -104,8 +108,14 @@ const OTHER_REFUSALS = {
 export type HarmRefusal = Violation & { agent?: string; next?: NextStep };
 export type Refusal = HarmRefusal | PeerRefusal | KindsOf<typeof OTHER_REFUSALS>;
 
-/** The steps that the command's own advice may stand before. The others leave the caller nothing to run. */
-const AFTER_ADVICE: NextStep['kind'][] = ['leave-to-holders', 'leave-to-dispatcher', 'only-report', 'ask-for-grant'];
+/** The steps that give way to the command's own advice. The others leave the caller nothing to run. */
+const AFTER_ADVICE: NextStep['kind'][] = [
+  'leave-to-holders',
+  'leave-to-dispatcher',
+  'only-report',
+  'ask-for-grant',
+  'wait-for-agents',
+];
 
 /** What makes the call harmful just now, where the command alone does not show it. */
 function circumstance(next: NextStep): string {
@@ -121,18 +131,14 @@ function wordHarm(refusal: HarmRefusal, verb: Verb): Words {
   const where = kind === 'other-checkout' && paths.length ? ` (${codeList(paths.map((path) => clip(path, 160)))})` : '';
   const what = `${subject} ${describeHarm(refusal, agent && `the claim of ${code(agent)}`)}${where}${next ? circumstance(next) : ''}.`;
   if (!next) return [what, describeAdvice(refusal)];
-  const own = typeof advice === 'object' ? advice : undefined;
-  const [before, after] = [
-    AFTER_ADVICE.includes(next.kind) && own?.text,
-    next.kind === 'wait-for-agents' && own?.namesFiles && own.text,
-  ];
-  return [what, [before, wordWith(NEXT_STEPS, next, verb), after].filter(Boolean).join(' ')];
+  const own = typeof advice === 'object' && advice.run && AFTER_ADVICE.includes(next.kind) ? advice.text : undefined;
+  return [what, own ?? wordWith(NEXT_STEPS, next, verb)];
 }
 
 /** `command` starts lint-briefs. */
 export const wordRefusal = (refusal: Refusal, command: string): Words =>
   'rule' in refusal
     ? wordHarm(refusal, verbsOf(command))
-    : 'own' in refusal
+    : 'lead' in refusal
       ? wordPeerHarm(refusal)
       : wordWith(OTHER_REFUSALS, refusal, verbsOf(command));

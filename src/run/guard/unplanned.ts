@@ -9,13 +9,14 @@ import { liveView } from '../../repo/live-view.ts';
 import type { RepoView } from '../../repo/repo.ts';
 import { type Effect, effectsOf } from '../../shell/effects.ts';
 import { enrol } from '../agents/ledgers.ts';
-import { awaitTurn, harmInCompany, noteBackground, relationTo, type Standpoint, surroundingsOf } from './company.ts';
+import { harmInCompany, noteBackground, relationTo, type Standpoint, surroundingsOf } from './company.ts';
 import { configuredCommands } from './configured.ts';
-import { changesAnything, effectsOfEvent, isLifted } from './effects.ts';
+import { changesAnything, isLifted, type Reading, readCall } from './effects.ts';
 import { filesEdited, noticesFor } from './inbox.ts';
 import { noteRefusal } from './incidents.ts';
 import type { Notice } from './notices.ts';
 import { secondWriter } from './one-writer.ts';
+import { inTurn } from './queue.ts';
 import { recordAfter, recordBefore, type ToolCall } from './recording.ts';
 import type { Refusal } from './refusal.ts';
 import type { Visit } from './visit.ts';
@@ -67,7 +68,8 @@ function viewWithout(root: string, others: Checkout[]): RepoView {
   return { ...view, real };
 }
 
-async function guardCheckout(visit: Visit, checkout: Checkout, effects: Effect[], view: RepoView): Promise<Answer> {
+async function guardCheckout(visit: Visit, checkout: Checkout, reading: Reading, view: RepoView): Promise<Answer> {
+  const { effects } = reading;
   const { event, options, ledgers } = visit;
   const attendance = visit.attendanceIn(checkout);
   if (!attendance) return {};
@@ -83,7 +85,7 @@ async function guardCheckout(visit: Visit, checkout: Checkout, effects: Effect[]
 
   const ledger = ledgers.current(checkout, presence, 'record');
   enrol(ledger, [...presence.present.filter(({ id }) => id === self.lead), self]);
-  const call: ToolCall = { ledger, author: self.id, event, mayChange: () => true, effects, view };
+  const call: ToolCall = { ledger, author: self.id, event, mayChange: () => true, ...reading, view };
   const standpoint: Standpoint = { presence, self, relate: (author) => relationTo(presence, self, author) };
   const isOwn = (author: string): boolean => standpoint.relate(author).is === 'own';
   if (event.phase !== 'before') {
@@ -91,10 +93,13 @@ async function guardCheckout(visit: Visit, checkout: Checkout, effects: Effect[]
     return { notices: event.phase === 'after' ? await noticesFor(call, NO_ROLES, isOwn) : [] };
   }
   const hasCompany = presence.live().length > 1;
-  if (isJudged && hasCompany) await awaitTurn(call, options.waitMs);
   const refusal =
     queued() ??
-    recordBefore(call, (opening) => (isJudged && hasCompany ? harmInCompany(call, opening, standpoint) : undefined));
+    (isJudged && hasCompany
+      ? await inTurn(call, options.waitMs, () =>
+          recordBefore(call, (opening) => harmInCompany(call, opening, standpoint)),
+        )
+      : recordBefore(call, () => undefined));
   if (refusal) {
     noteRefusal(ledger, self.id, refusal, options.command(checkout.root));
     return { refusal };
@@ -118,11 +123,11 @@ export async function guardUnplanned(
 ): Promise<Answer> {
   const { event, here } = visit;
   const rows = event.action.kind === 'shell' ? await configuredCommands(here, visit.presence.dir) : [];
-  const effects = await effectsOfEvent(event, liveView(here.root), rows);
-  const checkouts = checkoutsTouched(visit, effects);
+  const reading = await readCall(event, { view: liveView(here.root), rows });
+  const checkouts = checkoutsTouched(visit, reading.effects);
   const notices: Notice[] = [];
   for (const checkout of checkouts.filter(({ root }) => !isCovered(root))) {
-    const answer = await guardCheckout(visit, checkout, effects, viewWithout(checkout.root, checkouts));
+    const answer = await guardCheckout(visit, checkout, reading, viewWithout(checkout.root, checkouts));
     if (answer.refusal) return answer;
     notices.push(...(answer.notices ?? []));
   }

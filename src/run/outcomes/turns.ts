@@ -56,6 +56,8 @@ export const TURN_OUTCOMES = {
     notDone(o, `${codeList(o.paths, 10)} cannot be read, and may still hold ${code(clip(o.find))}. Report that.`),
   uncommitted: (o: OfPaths) =>
     notDone(o, `its worktree holds uncommitted changes to ${codeList(o.paths, 10)}. Commit or remove them.`),
+  'changed-outside-claim': (o: OfPaths) =>
+    `${code(o.agent)} has also changed ${codeList(o.paths, 10)}, outside its claim. Say why in your report.`,
   'grep-back': (o: GrepBack) =>
     `Grep-back: ${code(clip(o.find))} is left in ${count(o.left.length, 'file')}; the new text is in ${o.replaced}.`,
   done: (o: Of) => `${code(o.agent)} is done.`,

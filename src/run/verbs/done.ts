@@ -1,5 +1,6 @@
+import { sortedUnique } from '../../base/collections.ts';
 import { errorCode, ToolError } from '../../base/errors.ts';
-import { anyReaches } from '../../base/globs/glob.ts';
+import { anyHolds, anyReaches } from '../../base/globs/glob.ts';
 import { claimsOf, type Member } from '../../plan/frozen.ts';
 import type { Handover } from '../../plan/turns.ts';
 import { statOf } from '../../repo/checkout.ts';
@@ -11,7 +12,7 @@ import { grepBack } from '../audit/grep-back.ts';
 import { declined, type Outcome, type RunOptions, type RunResult, silent, succeeded } from '../outcomes/result.ts';
 import { observeTree } from '../state/recording.ts';
 import { openRun, type Run, record, requireMember, treeOf } from '../state/run.ts';
-import { tipOf } from '../worktrees/branches.ts';
+import { changedInWorktree, tipOf } from '../worktrees/branches.ts';
 import { uncommittedIn } from '../worktrees/unsaved.ts';
 import { repositoryPath } from './typed-paths.ts';
 
@@ -76,7 +77,12 @@ async function endTurn(
 
   record(run, { type: failed ? 'failed' : 'done', agent: agent.id, handover });
   const sweeps = handover.grepBack.map((one): Outcome => ({ kind: 'grep-back', ...one }));
-  return succeeded(run, ...sweeps, { kind: failed ? 'failed' : 'done', agent: agent.id });
+  // In its own worktree it may have formatted everything.
+  const strayed = agent.worktree
+    ? sortedUnique(changedInWorktree(run, agent)).filter((path) => !anyHolds(claimsOf(agent), path))
+    : [];
+  const outside: Outcome[] = strayed.length ? [{ kind: 'changed-outside-claim', agent: agent.id, paths: strayed }] : [];
+  return succeeded(run, ...sweeps, ...outside, { kind: failed ? 'failed' : 'done', agent: agent.id });
 }
 
 /** Ends an agent's turn and its claim, and readies those who were waiting for it. */

@@ -88,7 +88,7 @@ async function takeIn(
   const together = lint(plan, repo);
   if (hasErrors(together.findings)) return refuse(together, { kind: 'plan-collides', plan: name, beside });
 
-  const after = run.store.withPlan(await frozenWith(run.plan, plan, repo, options));
+  const after = run.store.withPlan(await frozenWith(run.plan, plan, options));
   const started = stillInRun(run.plan, [...run.agents, ...run.retired]).filter(
     ({ turn }) => turn.began || turn.worktree,
   );

@@ -3,7 +3,8 @@ import type { Member } from '../../plan/frozen.ts';
 import { statOf } from '../../repo/checkout.ts';
 import { changedBetween, changedFiles, commitOf, git, isAncestor, stashesSince, tryGit } from '../../repo/git.ts';
 import type { Abandoned } from '../../rules/audit/evidence.ts';
-import type { Recorded } from '../state/run.ts';
+import { type Recorded, type Run, treeOf } from '../state/run.ts';
+import { uncommittedIn } from './unsaved.ts';
 
 /** The last commit of an agent's work, on whatever branch it left its worktree. Undefined until that is made. */
 export function tipOf({ plan }: Recorded, { worktree, turn }: Member): string | undefined {
@@ -65,4 +66,12 @@ function takenOff(run: Recorded, agent: Member, commit: string): string[] {
 export function unmergedTip(run: Recorded, agent: Member): string | undefined {
   const tip = tipOf(run, agent);
   return tip && tip !== agent.turn.worktree?.start && !isAncestor(run.plan.root, tip, 'HEAD') ? tip : undefined;
+}
+
+/** The files that differ in an agent's worktree from where it started. */
+export function changedInWorktree(run: Run, agent: Member): string[] {
+  const [tip, start, dir] = [tipOf(run, agent), agent.turn.worktree?.start, treeOf(run, agent)];
+  return tip && start
+    ? [...changedBetween(run.plan.root, start, tip), ...(statOf(`${dir}/.git`) ? uncommittedIn(dir) : [])]
+    : [];
 }

@@ -1,0 +1,124 @@
+// What the judge may know of a run's trees, branches and processes just now.
+
+import { once, unique } from '../../base/collections.ts';
+import { anyHolds } from '../../base/globs/glob.ts';
+import { isWithin, nameOf } from '../../base/paths.ts';
+import { activityIn } from '../../ledger/calls.ts';
+import { isVersion, lookUp } from '../../ledger/entries.ts';
+import { callersOf } from '../../ledger/unsaved.ts';
+import { type Adviser, adviserOnClaims } from '../../ownership/advice.ts';
+import type { Present, Scope } from '../../ownership/scope.ts';
+import type { Member } from '../../plan/frozen.ts';
+import { checkoutsOf, realPath, requireCheckout, statOf } from '../../repo/checkout.ts';
+import { stagingIn, statusOf } from '../../repo/git.ts';
+import type { RepoView } from '../../repo/repo.ts';
+import type { Subject } from '../../shell/effects.ts';
+import { atWork, type Run } from '../state/run.ts';
+import { authorOf, type Caller } from './caller.ts';
+import { hasPartIn } from './crew.ts';
+import { checkoutsNamed, lastCommitter, ownPorts, peersOf, picksOwn, resolved } from './holdings.ts';
+import type { ToolCall } from './recording.ts';
+import type { Attendance } from './visit.ts';
+
+/** A git process that holds a lock for longer has died, unless it is a commit whose hooks still run. */
+const STALE_LOCK_MS = 10_000;
+
+/** The checkouts in which others work. A member's counts from before it is made, and for as long as it is there. */
+export function checkoutsInUse(run: Run, { role, agent }: Caller, attendance: Attendance | undefined): string[] {
+  const isMember = role === 'agent' || role === 'stranger';
+  const members = isMember ? [...run.agents, ...run.retired] : atWork(run);
+  const outsiders =
+    attendance && role !== 'unplanned' ? peersOf(attendance).filter((peer) => !hasPartIn(run, peer)) : [];
+  const own = agent?.worktree?.dir ?? run.plan.root;
+  const clone = new Set(outsiders.length ? checkoutsOf(requireCheckout(run.plan.root)) : []);
+  return [
+    run.plan.root,
+    ...members.flatMap(({ worktree }) => worktree?.dir ?? []),
+    ...outsiders.flatMap(({ checkouts }) => Object.keys(checkouts).filter((root) => clone.has(root))),
+  ].filter((root) => root !== own);
+}
+
+export function presentIn(
+  run: Run,
+  caller: Caller,
+  { effects }: ToolCall,
+  view: RepoView,
+  attendance: Attendance | undefined,
+): Present {
+  const { agent } = caller;
+  const author = authorOf(caller);
+  const changed = once(() => {
+    const status = statusOf(view.root, '--ignore-submodules=dirty');
+    return unique(status.changed).map(stagingIn(status));
+  });
+  const portsOf = ({ env, resources }: Member): string[] =>
+    [
+      env.PORT ?? [],
+      ...resources.map(({ name, declared }) => (declared && /^port:(\d+)$/.exec(name)?.[1]) || []),
+    ].flat();
+  const others = [...run.agents, ...run.retired].filter(({ id }) => id !== agent?.id);
+
+  function isFree(given: Subject, cwd: string | undefined): boolean {
+    const subject = resolved(given, cwd);
+    if (subject.kind === 'process') {
+      const taken = others.flatMap(portsOf);
+      return picksOwn(
+        subject.name,
+        [...(agent ? portsOf(agent) : []), ...ownPorts(effects, attendance).filter((port) => !taken.includes(port))],
+        agent?.worktree?.dir,
+      );
+    }
+    const inUse = [
+      ...checkoutsInUse(run, caller, attendance),
+      ...(subject.kind === 'worktree' || !agent?.worktree ? [view.root] : []),
+    ];
+    const isHeld =
+      subject.kind === 'branch' &&
+      (subject.name === run.plan.branch || others.some(({ worktree }) => worktree?.branch === subject.name));
+    return !isHeld && !checkoutsNamed(subject, requireCheckout(run.plan.root)).some((root) => inUse.includes(root));
+  }
+
+  function isOwnScratch(path: string): boolean {
+    const files = changed().filter((file) => isWithin(path, file.path));
+    if (!files.length || files.some(({ tracked }) => tracked)) return false;
+    const log = lookUp(run.ledger);
+    const isOwn = (file: string): boolean => {
+      const versions = log.about(file).filter(isVersion);
+      return (
+        versions.length > 0 &&
+        versions.every((version) => version.type === 'version' && callersOf(version).includes(author ?? ''))
+      );
+    };
+    return !!agent?.worktree || files.every((file) => isOwn(file.path));
+  }
+
+  function mayUnlock(path: string): boolean {
+    if (nameOf(path) !== 'index.lock' || realPath(path) !== `${requireCheckout(view.root).gitDir}/index.lock`)
+      return false;
+    if (agent?.worktree) return true;
+    const isInUse =
+      Date.now() - Number(statOf(path)?.mtimeMs ?? 0) < STALE_LOCK_MS ||
+      activityIn(run.ledger).calls.some((call) => call.commits && call.agent !== author);
+    return caller.role === 'dispatcher' && !isInUse;
+  }
+
+  return {
+    changed,
+    isFree,
+    madeLastCommit: () => !!author && lastCommitter(run.ledger) === author,
+    isOwnScratch,
+    mayUnlock,
+  };
+}
+
+/** Advises on the files of a scope that have changed. */
+export function adviserIn({ view, claims, examples = claims, now }: Scope, from: string): Adviser {
+  const onClaims = adviserOnClaims(examples, view, from);
+  return {
+    ...onClaims,
+    own(sets, orAny) {
+      const changed = now?.changed().filter(({ path }) => anyHolds(examples, path) && anyHolds(sets, path)) ?? [];
+      return changed.length || !orAny ? changed : onClaims.own(sets).filter(({ tracked }) => tracked);
+    },
+  };
+}
