@@ -28,13 +28,14 @@ const bundledOxc = {
 /** What few calls need. Each is a bundle of its own, read when it is first imported, or when one of its `functions` is first called. */
 const PARTS = {
   yaml: { entry: 'yaml' },
+  toml: { entry: 'smol-toml' },
   unbash: { entry: 'unbash' },
   micromatch: { entry: 'micromatch', functions: ['makeRe'] },
   markdown: { entry: './src/base/markdown/blocks.ts', functions: ['markBlocks'] },
   losses: { entry: './src/ledger/traces.ts' },
   config: { entry: './src/base/read-config.ts' },
 };
-const LIBRARY_PARTS = ['yaml', 'unbash', 'micromatch', 'markdown'];
+const LIBRARY_PARTS = ['yaml', 'toml', 'unbash', 'micromatch', 'markdown'];
 
 const leaveOut = (names) => ({
   name: 'parts',
@@ -97,7 +98,7 @@ const results = await Promise.all([
     splitting: true,
     mainFields: ['module', 'main'],
     external: ['ts-morph', 'oxc-parser', 'oxc-parser/*'],
-    plugins: [leaveOut(['yaml'])],
+    plugins: [leaveOut(['yaml', 'toml'])],
     banner: {
       js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
     },

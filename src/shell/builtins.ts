@@ -16,6 +16,7 @@ import {
   UNKNOWN,
   unknown,
 } from './shell.ts';
+import { TASK_RUNNERS } from './tasks/runners.ts';
 
 type Builtin = (call: Invocation, shell: Shell, byTable: (call: Invocation, shell: Shell) => Arg[]) => Arg[];
 
@@ -154,6 +155,7 @@ export const BUILTINS: Record<string, Builtin> = {
   ...named('fd fdfind', fd),
   ...named('python py node ruby', interpreter),
   ...named('run-s run-p npm-run-all', (call, shell) => runScriptsByName(operandsOf(call), shell)),
+  ...TASK_RUNNERS,
   git,
   find,
   echo: typed(echo),
