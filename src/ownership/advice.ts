@@ -59,7 +59,7 @@ function filesMeant(effect: Effect, effects: readonly Effect[], { view, own }: A
     [...(effect.commits ? stagings : []), ...parts].slice(0, 256).flatMap(reachedByOne),
     ({ path }) => path,
   );
-  if (isEdit) return files.filter(({ path }) => view.kind(path) || !view.filesUnder('').includes(path));
+  if (isEdit) return files.filter(({ path, tracked }) => !tracked || view.kind(path));
   return files.length || !effect.commits ? files : own(WHOLE_TREE);
 }
 

@@ -106,7 +106,7 @@ function trespass(reached: Reached, { action, formats }: EffectOf<'write'>, scop
   if (isShared(reached.base) && !mayWrite(reached.base)) return [reached.base];
   if (reached.sets.some(({ glob }) => !isFileGlob(glob)) && existing.length)
     return files.filter((path) => !mayWrite(path) && !isOwnScratch(path));
-  if (formats && !existing.length) return [];
+  if (formats && reached.sets.some(({ glob }) => !isFileGlob(glob))) return [];
 
   // Nothing matches yet, so judge what could. Removing or staging what is not there harms only its future owner.
   const theirs = reached.sets.flatMap((set) => siblings.slice(0, 200).flatMap((claim) => commonPath(set, claim) ?? []));

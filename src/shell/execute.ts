@@ -13,6 +13,7 @@ import {
   type Arg,
   absolute,
   type Invocation,
+  isInNestedClone,
   kindOf,
   opaque,
   repoPath,
@@ -67,7 +68,7 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
     call.prefix || (call.args[0]?.text ?? ''),
   )?.[1];
   const within = row.affects === 'named' ? match.paths.flatMap((arg) => targetOf(arg, cwd) ?? []) : undefined;
-  for (const reach of row.reaches ?? [])
+  for (const reach of program === 'git' && isInNestedClone(cwd, shell) ? [] : (row.reaches ?? []))
     shell.effects.push({ kind: 'reach', reach, within, subjects, ...cause, cwd: environment ?? cwd });
   // These run the project's own scripts and hooks.
   if (row.does ? row.reaches?.length : program !== 'git' || row.reaches?.includes('commit')) opaque(call, shell);

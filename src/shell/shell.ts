@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Function as FunctionNode } from 'unbash';
 import { LIMITS } from '../base/limits.ts';
-import { isAbsolute } from '../base/paths.ts';
+import { ancestors, isAbsolute } from '../base/paths.ts';
 import { shellWord } from '../base/quote.ts';
 import type { RepoView } from '../repo/repo.ts';
 import type { Effect, Target } from './effects.ts';
@@ -110,4 +110,14 @@ export function repoPath(text: string, { cwd, view }: Pick<Shell, 'cwd' | 'view'
 export function kindOf(text: string, shell: Pick<Shell, 'cwd' | 'view'>): 'file' | 'dir' | undefined {
   const path = repoPath(text, shell);
   return path === undefined ? undefined : shell.view.kind(path);
+}
+
+/** Whether a directory of the tree belongs to a repository that someone has cloned into it, or is about to. */
+export function isInNestedClone(cwd: string | undefined, { view, effects }: Shell): boolean {
+  const dir = repoPath('.', { cwd, view });
+  if (!dir) return false;
+  // A submodule's `.git` is a file.
+  return view.kind(dir)
+    ? [dir, ...ancestors(dir)].some((one) => one && view.kind(`${one}/.git`) === 'dir')
+    : effects.some(({ command }) => /^git (?:clone|worktree add) /.test(command));
 }

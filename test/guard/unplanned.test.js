@@ -154,7 +154,7 @@ test('agents in two worktrees do not stand in each other’s way, until one reac
   other.edits('../apart/src/c.txt', 'one', '1');
   expect([other.asks('git reset --hard'), other.asks('git switch -c topic')]).toEqual([null, null]);
   expect(other.asks(`git -C ${repo.dir} reset --hard`)).toContain('src/a.txt');
-  expect(lead.asks('git worktree remove --force ../apart')).toContain('src/c.txt');
+  expect(lead.asks('git worktree remove --force ../apart')).toContain('is at work');
 });
 
 test('with --runs-only, or with the guard lifted, nothing is refused', () => {

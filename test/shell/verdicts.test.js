@@ -35,7 +35,7 @@ const REFUSED = {
     'git checkout main',
     'git add -A',
     'git add .',
-    'git commit -m wip',
+
     'git commit -am wip',
     'git commit --amend',
     'git pull',
@@ -52,9 +52,9 @@ const REFUSED = {
   ],
   'repo-wide-command': [
     'git config core.hooksPath x',
-    'git branch -D other',
+    'git branch -D main',
     'git push -f',
-    'git worktree remove --force ../w',
+    'git worktree move . ../w',
     'rm .git/index.lock',
     'git remote set-url origin x',
   ],
@@ -175,7 +175,8 @@ test.each([
   ['npm ci', 0],
   ['git stash', 1],
   ['git config user.name x', 1],
-  ['npx prettier --write .', 1],
+  ['npx prettier --write .', 0],
+  ['sed -i s/a/b/ src/*/one.ts', 1],
 ])('in a worktree, %j has %i findings', async (run, found) =>
   expect(await lint({ run }, 'worktree')).toHaveLength(found),
 );

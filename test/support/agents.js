@@ -71,4 +71,6 @@ export function team(files = {}, options) {
 
 /** The commands that a message tells its reader to run. */
 export const commandsIn = (text) =>
-  [...text.slice(text.indexOf('. ')).matchAll(/`([^`]+ [^`]+)`/g)].map(([, command]) => command);
+  [...text.slice(text.search(/\. [A-Z]/)).matchAll(/`([^`]+)`/g)].flatMap(([, span]) =>
+    span.includes(' ') ? span : [],
+  );

@@ -88,7 +88,7 @@ function nextStep(
   const rivals = idsOf(
     ownership.besides(ownership.owner(agent.id)).filter(({ writes }) => paths.some((one) => anyHolds(writes, one))),
   );
-  if (rivals.length) return { kind: 'leave-to-holders', agents: rivals };
+  if (rivals.length) return { kind: 'leave-to-holders', agents: rivals, later: true };
   return paths.length > MOST_GRANTED || paths.some(hasWildcard)
     ? undefined
     : { kind: 'ask-for-grant', agent: agent.id, path, typed: paths.map(typed) };

@@ -2,7 +2,7 @@
 
 import { once, unique } from '../../base/collections.ts';
 import { anyHolds } from '../../base/globs/glob.ts';
-import { isWithin, nameOf } from '../../base/paths.ts';
+import { dirOf, isWithin, nameOf } from '../../base/paths.ts';
 import { activityIn } from '../../ledger/calls.ts';
 import { isVersion, lookUp } from '../../ledger/entries.ts';
 import { callersOf } from '../../ledger/unsaved.ts';
@@ -30,9 +30,13 @@ export function checkoutsInUse(run: Run, { role, agent }: Caller, attendance: At
   const outsiders =
     attendance && role !== 'unplanned' ? peersOf(attendance).filter((peer) => !hasPartIn(run, peer)) : [];
   const own = agent?.worktree?.dir ?? run.plan.root;
-  const clone = new Set(outsiders.length ? checkoutsOf(requireCheckout(run.plan.root)) : []);
+  const checkout = requireCheckout(run.plan.root);
+  const clone = new Set(outsiders.length ? checkoutsOf(checkout) : []);
+  // The main checkout is the user's, wherever the run is.
+  const main = isMember && nameOf(checkout.commonDir) === '.git' ? [dirOf(checkout.commonDir)] : [];
   return [
     run.plan.root,
+    ...main,
     ...members.flatMap(({ worktree }) => worktree?.dir ?? []),
     ...outsiders.flatMap(({ checkouts }) => Object.keys(checkouts).filter((root) => clone.has(root))),
   ].filter((root) => root !== own);

@@ -23,8 +23,8 @@ const NEXT_STEPS = {
     `Wait with ${verb('status --wait')} until its turn is over.`,
   'stay-in-worktree': (o: { dir: string }) =>
     `Work only in ${code(o.dir)}: give tools paths below it, and begin commands with ${code(`cd ${shellWord(o.dir)} &&`)}.`,
-  'leave-to-holders': (o: { agents: string[] }) =>
-    `${codeList(o.agents, 6)} ${o.agents.length > 1 ? 'have' : 'has'} the claim there: leave it, and report what is needed to the dispatcher.`,
+  'leave-to-holders': (o: { agents: string[]; later?: boolean }) =>
+    `${codeList(o.agents, 6)} ${o.agents.length > 1 ? 'are' : 'is'} ${o.later ? 'to' : 'at'} work there: leave it, and report what is needed to the dispatcher.`,
   'leave-to-dispatcher': (_: object) => 'It is the dispatcher’s: leave it, and report what you need there.',
   'leave-to-run': (o: { agents: string[] }, verb: Verb) =>
     `A run of a plan is open in this clone, and there that belongs to ${codeList(o.agents, 6)}. Leave it until ${verb('status')} shows that done, and tell the user if it cannot wait.`,

@@ -21,7 +21,12 @@ export function repositoryPath(run: Recorded, typed: string, cwd: string): strin
   const fromHere = resolve(isWithin(tree, here) ? here : tree, path);
   // Briefs give paths from the root, and an agent's shell may be anywhere below it.
   const meant =
-    statOf(fromHere) || !statOf(resolve(tree, path.replace(/\/[^/]*$/, ''))) ? fromHere : resolve(tree, path);
+    statOf(fromHere) ||
+    path.startsWith('../') ||
+    (path.includes('/') && statOf(dirname(fromHere)) && !statOf(resolve(tree, path))) ||
+    !statOf(resolve(tree, path.replace(/\/[^/]*$/, '')))
+      ? fromHere
+      : resolve(tree, path);
   // A symlink is a file of its own to git.
   const real = isLinkedFile(meant) ? `${realPath(dirname(meant))}/${basename(meant)}` : realPath(meant);
   const holder = trees.find((dir) => isWithin(dir, real));

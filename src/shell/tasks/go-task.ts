@@ -2,7 +2,6 @@ import { memoize } from '../../base/collections.ts';
 import { dirOf } from '../../base/paths.ts';
 import { shellWord } from '../../base/quote.ts';
 import { flagValues, hasFlag, parseOptions, wordsOf } from '../options.ts';
-import type { Reader, Site, Task, TaskCall, Variables } from './task.ts';
 import {
   assignments,
   branchesOn,
@@ -13,8 +12,13 @@ import {
   NO_TASKS,
   nearestFile,
   plain,
+  type Reader,
+  type Site,
+  type Task,
+  type TaskCall,
   tableOf,
   textOf,
+  type Variables,
   within,
 } from './task.ts';
 

@@ -1,7 +1,6 @@
 import { dirOf } from '../../base/paths.ts';
 import { shellWord } from '../../base/quote.ts';
 import { flagValues, hasFlag, parseOptions, wordsOf } from '../options.ts';
-import type { Reader, Site, Task, TaskCall } from './task.ts';
 import {
   assignments,
   branchesOn,
@@ -13,6 +12,10 @@ import {
   nearestFile,
   plain,
   positionals,
+  type Reader,
+  type Site,
+  type Task,
+  type TaskCall,
   within,
 } from './task.ts';
 

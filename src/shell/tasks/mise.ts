@@ -3,7 +3,6 @@ import { below, child } from '../../base/paths.ts';
 import { shellWord } from '../../base/quote.ts';
 import { flagValues, hasFlag, type Options, parseOptions, wordsOf } from '../options.ts';
 import { type Arg, kindOf, repoPath } from '../shell.ts';
-import type { Reader, Site, Task, TaskCall } from './task.ts';
 import {
   branchesOn,
   fill,
@@ -14,6 +13,10 @@ import {
   NO_TASKS,
   plain,
   positionals,
+  type Reader,
+  type Site,
+  type Task,
+  type TaskCall,
   tableOf,
   textOf,
   upwardFrom,
