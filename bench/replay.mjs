@@ -1,4 +1,4 @@
-// Replays recorded Claude Code sessions, with their subagents, through the guard, and counts what it refuses.
+// Replays Claude Code and Codex sessions, with their subagents, through the guard, and counts what it refuses.
 // Usage: node bench/replay.mjs <folder> [--list] [--only <subfolder,…>]
 // Each subfolder holds the JSONL transcripts of one repository. No command in them is ever run.
 import { readdirSync } from 'node:fs';

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 
 const USUAL_TOPS = 'Applications Library System Users Volumes home mnt opt private tmp var workspace workspaces';
-const PATH_FIELDS = ['file_path', 'notebook_path', 'filePath'];
+const PATH_FIELDS = ['file_path', 'notebook_path', 'filePath', 'movedTo'];
 
 const literal = (text) => text.replace(/[^\w-]/g, '\\$&');
 

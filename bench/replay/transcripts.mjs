@@ -1,6 +1,7 @@
-// Claude Code's JSONL as sessions, each with its calls and its subagents. What several files repeat is read once.
+// Claude Code's or Codex's JSONL as sessions, with their calls and subagents. What several files repeat is read once.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { addRollout, parsed } from './codex.mjs';
 
 const HOOKED = /^(?:Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|Read|Agent|Task|TaskStop|mcp__.*)$/;
 const NOTIFICATION = /<task-notification>\s*<task-id>([^<]+)<\/task-id>[\s\S]*?<status>/g;
@@ -15,18 +16,14 @@ const blocksOf = (entry) => (Array.isArray(entry.message?.content) ? entry.messa
 const textOf = (content) =>
   Array.isArray(content) ? content.map(({ text }) => text ?? '').join('\n') : `${content ?? ''}`;
 
-function* entriesIn(folder) {
+/** Claude Code's entries. A log of Codex's goes to `onRollout`, whole. */
+function* entriesIn(folder, onRollout) {
   const files = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith('.jsonl'));
   for (const file of files.sort()) {
-    for (const line of readFileSync(join(folder, file), 'utf8').split('\n')) {
-      let entry;
-      try {
-        entry = JSON.parse(line);
-      } catch {
-        continue;
-      }
-      if (entry?.sessionId && Date.parse(entry.timestamp)) yield entry;
-    }
+    const lines = readFileSync(join(folder, file), 'utf8').split('\n');
+    const entries = lines.map(parsed).filter((entry) => Date.parse(entry?.timestamp));
+    if (entries.some(({ type }) => type === 'session_meta')) onRollout(entries);
+    else yield* entries.filter(({ sessionId }) => sessionId);
   }
 }
 
@@ -52,13 +49,13 @@ function noteEnds(entry, time, session) {
 }
 
 /**
- * A session is `{id, root, first, last, calls, reports}`. A call is `{id, tool, input, cwd, agent, start}`, with
- * `{end, outcome, text, response}` if its result was logged, and `spawned` if it is known to have started a subagent.
+ * A session is `{id, root, first, last, calls, reports}`. A call is `{id, tool, input, cwd, branch, agent, start}`,
+ * with `{end, outcome, text, response}` if its result was logged, and `spawned` if it is known to have started a subagent.
  */
 export function readSessions(folder) {
-  const [sessions, calls, results, spawned, chains] = Array.from({ length: 5 }, () => new Map());
+  const [sessions, calls, results, spawned, chains, ofCodex] = Array.from({ length: 6 }, () => new Map());
   const seen = new Set();
-  for (const entry of entriesIn(folder)) {
+  for (const entry of entriesIn(folder, (entries) => addRollout(entries, sessions, ofCodex))) {
     const agent = agentOf(entry, chains);
     const key = entry.uuid ?? `${entry.timestamp} ${entry.type} ${entry.operation}`;
     if (seen.has(key)) continue;
@@ -87,7 +84,7 @@ export function readSessions(folder) {
         continue;
       }
       const call = { id: block.id, tool: block.name, input: block.input ?? {}, cwd: entry.cwd, agent, start: time };
-      calls.set(call.id, call);
+      calls.set(call.id, Object.assign(call, { branch: entry.gitBranch }));
       session.calls.push(call);
     }
   }

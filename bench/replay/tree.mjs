@@ -98,7 +98,7 @@ export class Tree {
 
   /** Does what a file tool did. An edit that does not fit adds its text at the end; then the result is false. */
   apply(call) {
-    const { file_path: file, content } = call.input;
+    const { file_path: file, content, movedTo } = call.input;
     if (call.tool === 'Write') this.write(file, content ?? '');
     let fits = true;
     for (const edit of editsOf(call)) {
@@ -107,6 +107,8 @@ export class Tree {
       fits &&= after !== undefined;
       this.write(file, after ?? `${before}\n${edit.new_string}\n`);
     }
+    if (call.removes) this.remove(file);
+    if (movedTo) this.move(file, movedTo);
     return fits;
   }
 }
