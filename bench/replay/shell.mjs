@@ -10,7 +10,7 @@ const listed = (tree, checkout, specs) =>
     .split('\0')
     .filter(Boolean);
 
-function viewOf(tree, root) {
+export function viewOf(tree, root) {
   const whole = (path) => resolve(root, path);
   return {
     root,

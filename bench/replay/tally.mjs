@@ -3,11 +3,11 @@ import { isShell } from './transcripts.mjs';
 
 const SHOWN_CHARACTERS = 600;
 
-function count(counts, key) {
+export function count(counts, key) {
   counts[key] = (counts[key] ?? 0) + 1;
 }
 const total = (counts) => Object.values(counts).reduce((sum, n) => sum + n, 0);
-const listOf = (counts) =>
+export const listOf = (counts) =>
   Object.entries(counts)
     .sort((a, b) => b[1] - a[1])
     .map(([kind, n]) => `${kind} ${n}`)

@@ -9,7 +9,7 @@ import { edited, editsOf, originalOf } from './contents.mjs';
 const WORKTREE = /^(?:\.claude\/|\.)worktrees\/[^/]+/;
 const IGNORED = ['node_modules/', '/.worktrees/', '/.claude/worktrees/'];
 
-const isWithin = (dir, path) => `${path}/`.startsWith(`${dir}/`);
+export const isWithin = (dir, path) => `${path}/`.startsWith(`${dir}/`);
 
 /** A path can be a file at one time and a folder at another, and the replay sees only some of what came between. */
 function attempt(act) {
