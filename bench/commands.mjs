@@ -44,7 +44,13 @@ function* jobs() {
       roots.find((top) => checkout && root.startsWith(`${top}/`) && existsSync(join(checkout, relative(top, root))));
     for (const isolation of ISOLATIONS)
       for (const session of sessions)
-        yield { name, checkout, isolation, session: { ...session, root: topOf(session.root) ?? session.root } };
+        yield {
+          name,
+          checkout,
+          isolation,
+          isSampled: size > 0,
+          session: { ...session, root: topOf(session.root) ?? session.root },
+        };
   }
 }
 

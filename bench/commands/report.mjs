@@ -1,20 +1,9 @@
 // The verdicts on shell calls, as counts, as distinct refusals, and as a sample of what passed.
-// A verdict is `{name, isolation, id, command, cwd, failed, refusal?: {kind, simple, reason, grantable}}`.
+// A verdict is `{name, isolation, id, command, cwd, failed, isSeen?, refusal?: {kind, simple, reason, grantable}}`.
 import { count, listOf } from '../replay/tally.mjs';
 import { seeded, shuffled } from '../support.mjs';
 
 export const ISOLATIONS = ['shared', 'worktree'];
-
-/** Generous, and owing nothing to the analyser, so that it can show what that misses. */
-const MAY_WRITE = [
-  /(?<![=-])>(?!&|=|\s*\/dev\/null)/,
-  /\b(?:rm|rmdir|mv|cp|ln|tee|touch|mkdir|chmod|dd|truncate|patch|rsync|tar|unzip|wget|p?kill(?:all)?|xargs|eval)\s/,
-  /\s(?:-[a-z]*i|-w|-o|-u|-delete|-exec|--(?:write|fix|in-place|out|update|force|apply)[\w-]*)(?![\w-])/,
-  /\bgit\s+(?:-[Cc] \S+ |--\S+ )*(?!status|diff|log|show|grep|blame|rev-|ls-|cat-file|merge-base|describe)[a-z]/,
-  /\b(?:\w*fmt|format|prettier|fix|gen(?:erate)?|install|add|remove|tidy|sync|migrate|deploy|build|clean|init)\b/,
-  /\b(?:make|just|mise|task|npx|bunx|docker|python3?|node|perl|ruby|(?:ba|z)?sh|(?:npm|pnpm|yarn|bun|uv|go) run)\s/,
-  /(?:^|[\s;&|(])\.\/\w|\bgh \w+ (?:checkout|merge|create|clone)/,
-];
 
 const clip = (text, length) => (text.length > length ? `${text.slice(0, length)}…` : text);
 const withoutHeredocs = (text) => text.replace(/(<<-?\s*\\?['"]?(\w+)['"]?[^\n]*)\n.*?\n\s*\2\b/gs, '$1 …');
@@ -83,17 +72,14 @@ export function printRefusals(verdicts) {
   }
 }
 
-/** A call is drawn once, and says under which isolations it passed. */
+/** Draws from the calls that look as if they write, and prints those that passed for a caller who may write nothing. */
 export function printSample(verdicts, size, seed) {
-  const passed = verdicts.filter(({ refusal, command }) => !refusal && MAY_WRITE.some((sign) => sign.test(command)));
-  const calls = grouped(passed, ({ id }) => id).map(([, group]) => group);
-  const each = ISOLATIONS.map((one) => `${passed.filter(({ isolation }) => isolation === one).length} ${one}`);
-  const drawn = shuffled(calls, seeded(seed)).slice(0, size);
+  const writing = verdicts.filter(({ isSeen }) => isSeen !== undefined);
+  const drawn = shuffled(writing, seeded(seed)).slice(0, size);
+  const passed = drawn.filter(({ isSeen }) => !isSeen);
   console.log(
-    `\n${calls.length} calls passed and look as if they write (${each.join(', ')}). ${drawn.length} of them:`,
+    `\n${writing.length} calls look as if they write. Of ${drawn.length}, these ${passed.length} pass even with no claim:`,
   );
-  for (const [n, group] of drawn.entries()) {
-    console.log(`${n + 1}. passed ${group.map(({ isolation }) => isolation).join(' and ')}; ${placeOf(group[0])}`);
-    console.log(`  ${oneLine(group[0].command, 400)}`);
-  }
+  for (const [n, one] of passed.entries())
+    console.log(`${n + 1}. ${placeOf(one)}\n  ${clip(one.command.replace(/\s*\n\s*/g, ' ⏎ '), 2000)}`);
 }

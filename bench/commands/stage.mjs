@@ -8,6 +8,8 @@ import { isWithin, Tree } from '../replay/tree.mjs';
 import { env, git, scratch } from '../support.mjs';
 import { editedBy, isEdit, Placement, peerFiles, stagedBy } from './cast.mjs';
 
+import { looksLikeWriting } from './writing.mjs';
+
 const MIRRORED = /\bgit\b.* (?:add|commit|stash|reset|checkout|restore|clean)\b|\b(?:rm|mv) /;
 const QUICK_GIT = ['core.preloadIndex=false', 'core.fsync=none', 'core.looseCompression=0', 'maintenance.auto=false'];
 const GUARDS = /-command$|^command-outside-claim$|^deploy-during-run$|^stashing-commit-hook$/;
@@ -103,7 +105,14 @@ class Stage {
     for (const [path, text] of edits) tree.write(path, text);
   }
 
-  async judge(session) {
+  /** Whether the guard sees that a call writes to the repository: it refuses that to a subagent which has no part in the run. */
+  async #sees(call) {
+    const { refusal } = await this.#send('stranger', 'PreToolUse', call);
+    if (!refusal) await this.#send('stranger', 'PostToolUse', call);
+    return !!refusal;
+  }
+
+  async judge(session, isSampled) {
     const { tree, root, base, a, b } = this;
     const files = this.#prepare(session);
     if (a !== root && !this.guard) await this.#open({ a: ['a.md'], b: ['b.md'] });
@@ -128,8 +137,9 @@ class Stage {
       // Some program changed these, and no program is run.
       for (const file of staged[n]) await this.#touch('a', file);
       tree.mkdir(call.cwd);
-      const { refusal, reason, failure } = await this.#send('a', 'PreToolUse', call);
       const { command } = call.input;
+      const isSeen = isSampled && a === root && looksLikeWriting(command) ? await this.#sees(call) : undefined;
+      const { refusal, reason, failure } = await this.#send('a', 'PreToolUse', call);
       // Any other call changes nothing here, and the hook after it would double the time.
       if (MIRRORED.test(command)) {
         this.#mirror(call, originals);
@@ -137,6 +147,7 @@ class Stage {
       }
       verdicts.push({
         command: shorten(command),
+        isSeen,
         cwd: isWithin(a, call.cwd) ? relative(a, call.cwd) : shorten(call.cwd),
         failed: !!failure || refusal?.kind === 'guard-failed',
         refusal: refusal && {
@@ -153,11 +164,11 @@ class Stage {
 
 process.env.HOME = env.HOME;
 let current;
-process.on('message', async ({ name, checkout, isolation, session }) => {
+process.on('message', async ({ name, checkout, isolation, session, isSampled }) => {
   const key = `${name} ${isolation}`;
   if (current?.key !== key) {
     if (current) rmSync(current.stage.base, { recursive: true, force: true });
     current = { key, stage: new Stage(checkout, isolation) };
   }
-  process.send(await current.stage.judge(session));
+  process.send(await current.stage.judge(session, isSampled));
 });

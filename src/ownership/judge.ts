@@ -95,8 +95,11 @@ function trespass(reached: Reached, { action, formats }: EffectOf<'write'>, scop
   const isShared = (path: string): boolean => SHARED_ENVIRONMENT.test(path) && !scope.worktree && !scope.alone;
   const ignored = (path: string): boolean =>
     view.ignored(path) || (view.kind(path) !== 'file' && view.ignored(child(path, 'x')));
+  // An agent may undo what its own programs did outside its claim.
   const isOwnScratch = (path: string): boolean =>
-    action === 'delete' && !anyHolds(siblings, path) && !!scope.now?.isOwnScratch(path);
+    (action === 'delete' || action === 'restore') &&
+    !anyHolds(siblings, path) &&
+    !!scope.now?.isOwnDoing(path, action === 'delete');
   // Ignored files need no claim, unless a sibling has one on them.
   const barred = (path: string): boolean =>
     !mayWrite(path) && (isShared(path) || anyHolds(siblings, path) || !(ignored(path) || isOwnScratch(path)));
@@ -136,6 +139,8 @@ function judgeWrite(effect: EffectOf<'write'>, scope: Scope): Breach | undefined
     const harm = { kind: 'other-checkout', does: 'writes', home: scope.view.root } as const;
     return hit ? violation('command-outside-claim', harm, effect, [reached.base], true) : undefined;
   }
+  // A worktree's `.git` is a file.
+  if (scope.worktree && reached.base.startsWith('.git/')) return undefined;
   if (/^\.git(?:\/|$)/.test(reached.base))
     return violation('repo-wide-command', { kind: 'git-directory' }, effect, [reached.base], true);
   if (free || (scope.worktree && (target.changedOnly || effect.formats))) return undefined;

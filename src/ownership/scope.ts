@@ -12,8 +12,8 @@ export interface Present {
   /** It is the caller's own, or nobody's. */
   isFree(subject: Subject, cwd: string | undefined): boolean;
   madeLastCommit(): boolean;
-  /** An untracked file or folder that only the caller's calls have touched. */
-  isOwnScratch(path: string): boolean;
+  /** Only the caller's calls have changed a file, or any in a folder. With `isNew`, those are all that it holds, and untracked. */
+  isOwnDoing(path: string, isNew: boolean): boolean;
   /** A lock of git's that the caller may clear, by its absolute path. */
   mayUnlock(path: string): boolean;
 }

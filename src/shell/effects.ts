@@ -22,6 +22,8 @@ export interface Target {
 export interface Subject {
   kind: NonNullable<CommandRow['names']>;
   name: string;
+  /** It only gets another name. */
+  renamed?: boolean;
 }
 
 export interface Cause {

@@ -14,7 +14,7 @@ export function pickedBy({ args }: Invocation): string {
 
 /** The branches, worktrees or processes that a command names. `named` are the operands that its row picks. */
 export function subjectsOf(
-  { names: kind }: CommandRow,
+  { names: kind, affects }: CommandRow,
   call: Invocation,
   named: Arg[],
   cwd: string | undefined,
@@ -24,7 +24,7 @@ export function subjectsOf(
   const names = named.map((arg) => (kind === 'branch' ? branchIn(arg) : (absolute(arg.text, cwd) ?? UNKNOWN)));
   return names.some((name) => name.includes(UNKNOWN) || hasWildcard(name))
     ? undefined
-    : names.map((name) => ({ kind, name }));
+    : names.map((name) => ({ kind, name, renamed: affects === 'branch' }));
 }
 
 /** The ports among the words that pick processes. With alternatives, they bound nothing. */

@@ -157,3 +157,12 @@ describe('what is behind a name', () => {
     'gofmt -w --style fancy --rules-file README.md src/a/a.go',
   ])('%s passes', (command) => expect(a.asks(command)).toBeNull());
 });
+
+test('an agent may restore a file that its own program changed, or that it has committed itself', () => {
+  const { repo, a, b } = pair('shared');
+  a.runsUnknown(() => repo.write('README.md', 'formatted\n'));
+  expect([b.asks('git restore README.md') === null, a.asks('git restore README.md')]).toEqual([false, null]);
+  a.runs('git commit -qm a -- src/a');
+  a.edits('src/a/a.go', 'two', '2');
+  expect(a.asks('git restore src/a/a.go')).toBeNull();
+});

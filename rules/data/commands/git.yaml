@@ -246,6 +246,7 @@
     paths: none,
     otherwise: HEAD,
     names: branch,
+    affects: branch,
     reaches: [repo],
     why: *moves,
   }
@@ -355,6 +356,7 @@
 # The object store
 - {
     run: git gc|prune|repack|pack-refs|prune-packed|maintenance,
+    matching: "^(?!maintenance (?!run|start|register))",
     unless: -n --dry-run,
     reaches: [repo],
     why: "prunes or repacks objects that other agents are still writing",
@@ -364,6 +366,7 @@
 
 # Plumbing that writes the index or the tree
 - { run: git read-tree, when: -u, reaches: [discard] }
+- { run: git read-tree, unless: GIT_INDEX_FILE, matching: "^read-tree HEAD$", affects: staged, reaches: [tree] }
 - { run: git read-tree, unless: GIT_INDEX_FILE -n --dry-run, reaches: [tree] }
 - { run: git checkout-index, unless: --prefix --temp, does: restore, otherwise: ":/" }
 - { run: git update-index, unless: GIT_INDEX_FILE, does: stage }

@@ -3,6 +3,7 @@ import { anyHolds } from '../../base/globs/glob.ts';
 import type { Call } from '../../ledger/calls.ts';
 import { readDiskFile, stampOf } from '../../ledger/disk.ts';
 import { type Entry, isVersion, type Ledger, lookUp, readEntries, type Version } from '../../ledger/entries.ts';
+import { comparableLines } from '../../ledger/lines.ts';
 import { committedContent, readOrigin } from '../../ledger/origin.ts';
 import { sameContent, sameText } from '../../ledger/states.ts';
 import { callersOf } from '../../ledger/unsaved.ts';
@@ -73,9 +74,12 @@ export function erasingRestore(run: Run, agent: Member, effects: Effect[], view:
     .find((one) => {
       const committed = committedContent(run.ledger, origin, one, 'HEAD');
       const [then, now] = [baseline(one), readDiskFile(`${view.root}/${one}`)];
-      return (
-        (then.unkept || !sameText(then.content, committed)) && (now.unkept || !sameContent(now.content, committed))
-      );
+      if (!(then.unkept || !sameText(then.content, committed)) || !(now.unkept || !sameContent(now.content, committed)))
+        return false;
+      if (then.unkept || now.unkept || sameText(committedContent(run.ledger, origin, one), committed)) return true;
+      // The file has been committed since, perhaps by this agent, with the earlier work in it.
+      const [inHead, inTree] = [committed, now.content].map((content) => new Set(comparableLines(content)));
+      return comparableLines(then.content).some((line) => inTree?.has(line) && !inHead?.has(line));
     });
   return path
     ? { kind: 'erasing-restore', paths: [path], agent: agent.id, hasCopy: !baseline(path).unkept }

@@ -64,7 +64,8 @@ function nextStep(
   ownership: Ownership,
   { role, agent }: Caller,
   { kind, rule, paths }: Violation,
-  typed: (path: string) => string,
+  view: RepoView,
+  cwd: string,
 ): NextStep | undefined {
   const idsOf = (owners: Owner[]): string[] => owners.flatMap(({ id }) => (id === agent?.id ? [] : id));
   const holders = rule === 'command-outside-claim' ? idsOf(ownership.holdersOf(paths)) : [];
@@ -91,7 +92,13 @@ function nextStep(
   if (rivals.length) return { kind: 'leave-to-holders', agents: rivals, later: true };
   return paths.length > MOST_GRANTED || paths.some(hasWildcard)
     ? undefined
-    : { kind: 'ask-for-grant', agent: agent.id, path, typed: paths.map(typed) };
+    : {
+        kind: 'ask-for-grant',
+        agent: agent.id,
+        path,
+        typed: paths.map((one) => typedFrom(cwd, view.root, one)),
+        isNew: !view.kind(path),
+      };
 }
 
 function liftsTheGuard(caller: Caller, effects: Effect[], view: RepoView): Refusal | undefined {
@@ -155,7 +162,7 @@ export function breachOfPlan(
     return {
       ...violation,
       agent: agent?.turn.state === 'ready' ? agent.id : undefined,
-      next: nextStep(run, ownership, caller, violation, (path) => typedFrom(event.cwd, view.root, path)),
+      next: nextStep(run, ownership, caller, violation, view, event.cwd),
     };
   if (role === 'unknown') return acrossClaims(ownership, effects, view);
   return erases(effects) ?? liftsTheGuard(caller, effects, view);

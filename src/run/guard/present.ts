@@ -2,9 +2,10 @@
 
 import { once, unique } from '../../base/collections.ts';
 import { anyHolds } from '../../base/globs/glob.ts';
-import { dirOf, isWithin, nameOf } from '../../base/paths.ts';
+import { dirOf, isAbsolute, isWithin, nameOf } from '../../base/paths.ts';
 import { activityIn } from '../../ledger/calls.ts';
 import { isVersion, lookUp } from '../../ledger/entries.ts';
+import { readOrigin } from '../../ledger/origin.ts';
 import { callersOf } from '../../ledger/unsaved.ts';
 import { type Adviser, adviserOnClaims } from '../../ownership/advice.ts';
 import type { Present, Scope } from '../../ownership/scope.ts';
@@ -55,6 +56,7 @@ export function presentIn(
     const status = statusOf(view.root, '--ignore-submodules=dirty');
     return unique(status.changed).map(stagingIn(status));
   });
+  const uncommitted = once(() => readOrigin(run.ledger).uncommitted);
   const portsOf = ({ env, resources }: Member): string[] =>
     [
       env.PORT ?? [],
@@ -63,6 +65,9 @@ export function presentIn(
   const others = [...run.agents, ...run.retired].filter(({ id }) => id !== agent?.id);
 
   function isFree(given: Subject, cwd: string | undefined): boolean {
+    // A new name changes nothing for those on a branch, but worktrees are merged into it by its old one.
+    if (given.renamed && !agent?.worktree && cwd && !isAbsolute(view.real(cwd)))
+      return !run.agents.some(({ worktree }) => worktree);
     const subject = resolved(given, cwd);
     if (subject.kind === 'process') {
       const taken = others.flatMap(portsOf);
@@ -82,9 +87,9 @@ export function presentIn(
     return !isHeld && !checkoutsNamed(subject, requireCheckout(run.plan.root)).some((root) => inUse.includes(root));
   }
 
-  function isOwnScratch(path: string): boolean {
+  function isOwnDoing(path: string, isNew: boolean): boolean {
     const files = changed().filter((file) => isWithin(path, file.path));
-    if (!files.length || files.some(({ tracked }) => tracked)) return false;
+    if (isNew ? !files.length || files.some(({ tracked }) => tracked) : !view.kind(path) && !files.length) return false;
     const log = lookUp(run.ledger);
     const isOwn = (file: string): boolean => {
       const versions = log.about(file).filter(isVersion);
@@ -110,7 +115,7 @@ export function presentIn(
     changed,
     isFree,
     madeLastCommit: () => !!author && lastCommitter(run.ledger) === author,
-    isOwnScratch,
+    isOwnDoing,
     mayUnlock,
   };
 }

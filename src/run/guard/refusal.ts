@@ -29,8 +29,8 @@ const NEXT_STEPS = {
   'leave-to-run': (o: { agents: string[] }, verb: Verb) =>
     `A run of a plan is open in this clone, and there that belongs to ${codeList(o.agents, 6)}. Leave it until ${verb('status')} shows that done, and tell the user if it cannot wait.`,
   'only-report': (_: object) => 'You are read-only: report it instead, or try it on a copy outside the repository.',
-  'ask-for-grant': (o: Of<{ path: string; typed: string[] }>, verb: Verb) =>
-    `Unless it is a scratch file, which can go outside the repository, ask for it with ${verb(`grant ${o.agent} ${o.typed.map(shellWord).join(' ')}`)}.`,
+  'ask-for-grant': (o: Of<{ path: string; typed: string[]; isNew: boolean }>, verb: Verb) =>
+    `${o.isNew ? 'Unless it is a scratch file, which can go outside the repository' : 'If the task needs that'}, ask with ${verb(`grant ${o.agent} ${o.typed.map(shellWord).join(' ')}`)}.`,
 };
 export type NextStep = KindsOf<typeof NEXT_STEPS>;
 
