@@ -76,3 +76,6 @@ export const MARKER_DIR = 'lint-briefs/agents/attended';
 
 /** Added to that name, for a second file, once the agent has had subagents. */
 export const HAS_LED = '.led';
+
+/** Below the git common directory. For each client with a resident guard, a file named after its process holds the guard's. */
+export const RESIDENT_DIR = 'lint-briefs/agents/resident';

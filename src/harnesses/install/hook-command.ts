@@ -1,6 +1,6 @@
 import { unique } from '../../base/collections.ts';
 import { shellWord } from '../../base/quote.ts';
-import { HAS_LED, MARKER_DIR, RUN_DIR } from '../../repo/checkout.ts';
+import { HAS_LED, MARKER_DIR, RESIDENT_DIR, RUN_DIR } from '../../repo/checkout.ts';
 import { DEFAULT_DIALECT, harnessesWith } from '../registry.ts';
 import { LAUNCHER } from './launcher.ts';
 /** Marks a hook as ours. It is the shell's do-nothing command, with our name. */
@@ -33,15 +33,21 @@ function isNeeded(mode: GuardMode, forTools: boolean): string {
   const [run, mine] = [`[ -e "$h/${RUN_DIR}" ]`, `"$h/${MARKER_DIR}/$PPID"`];
   if (mode === 'runs-only') return run;
   if (mode === 'one-writer' || !forTools) return 'true';
-  const hasCompany = `{ [ -e "$h/${MARKER_DIR}" ] && ! { [ -e ${mine} ] && true 2>/dev/null >${mine}; }; }`;
-  return `{ ${run} || ${hasCompany} || ! { [ -e "$h/${LAUNCHER}" ] || [ -e "$h/${TOLD}" ]; }; }`;
+  return `{ ${run} || { [ -e "$h/${MARKER_DIR}" ] && ! { [ -e ${mine} ] && true 2>/dev/null >${mine}; }; }; }`;
 }
 
+const RESIDENT = `"$h/${RESIDENT_DIR}/$PPID"`;
+// Left unread, the payload would give the harness a broken pipe. The shell's own `read` takes a byte at a time.
+const PASS = 'command -v cat >/dev/null && exec cat >/dev/null; exit 0';
+const LEAVE_TO_RESIDENT = `[ -f ${RESIDENT} ] && read -r x <${RESIDENT} && kill -0 "$x" 2>/dev/null && { ${PASS}; };`;
+
 /** A subagent works on after its end if another hook sends it back, in the very process of a lead that seems alone. */
-function passSubagents(): string {
-  const fields = unique(harnessesWith('hooks').flatMap(({ vocabulary }) => vocabulary.fields?.subagent ?? []));
+function passSubagents(guard: string): string {
+  const fields = unique(
+    harnessesWith('hooks').flatMap(({ vocabulary }) => vocabulary.fields?.subagent?.slice(0, 1) ?? []),
+  );
   const search = `grep -F ${fields.map((name) => `-e ${shellWord(`"${name}":`)}`).join(' ')} 2>/dev/null`;
-  return `[ -e "$h/${MARKER_DIR}/$PPID${HAS_LED}" ] && { x=$(${search}) && printf %s "$x" | sh "$h/${LAUNCHER}" guard; exit 0; };`;
+  return `[ -e "$h/${MARKER_DIR}/$PPID${HAS_LED}" ] && { x=$(${search}) && printf %s "$x" | ${guard}; exit 0; };`;
 }
 
 /**
@@ -50,16 +56,29 @@ function passSubagents(): string {
  */
 export function hookCommand(mode: GuardMode, forTools: boolean): string {
   const guard = mode === 'default' ? 'guard' : `guard --${mode}`;
+  const launch = `sh "$h/${LAUNCHER}" ${guard}`;
+  // A fresh clone has the hook and no launcher.
+  const isFresh = mode === 'default' && forTools ? ` || ! { [ -e "$h/${LAUNCHER}" ] || [ -e "$h/${TOLD}" ]; }` : '';
   return [
     HOOK_MARK,
     ...findCheckouts(),
-    `if [ -n "$h" ] && ${isNeeded(mode, forTools)}; then`,
-    `[ -f "$h/${LAUNCHER}" ] && exec sh "$h/${LAUNCHER}" ${guard};`,
-    // A fresh clone has the hook and no launcher.
+    ...(forTools ? [LEAVE_TO_RESIDENT] : []),
+    `if [ -n "$h" ] && { ${isNeeded(mode, forTools)}${isFresh}; }; then`,
+    `[ -f "$h/${LAUNCHER}" ] && exec ${launch};`,
     `for x in "$r/node_modules/.bin/lint-briefs" "$(command -v lint-briefs)"; do [ -x "$x" ] && exec "$x" ${guard}; done;`,
     `[ -e "$h/${TOLD}" ] || { true 2>/dev/null >"$h/${TOLD}" && echo ${shellWord(JSON.stringify(DEFAULT_DIALECT.warn?.(MISSING)))}; }; fi;`,
-    ...(mode === 'default' && forTools ? [passSubagents()] : []),
-    // Left unread, the payload would give the harness a broken pipe. The shell's own `read` takes a byte at a time.
-    'command -v cat >/dev/null && exec cat >/dev/null; exit 0',
+    ...(mode === 'default' && forTools ? [passSubagents(launch)] : []),
+    PASS,
   ].join(' ');
 }
+
+/** The same for a plugin, which knows where its `guard` lies. For a tool call it stands in while the resident guard is down. */
+export const pluginHookCommand = (guard: string, forTools: boolean): string =>
+  [
+    HOOK_MARK,
+    ...findCheckouts(),
+    ...(forTools ? [LEAVE_TO_RESIDENT] : []),
+    `[ -n "$h" ] && ${isNeeded('default', forTools)} && exec ${guard};`,
+    ...(forTools ? [passSubagents(guard)] : []),
+    PASS,
+  ].join(' ');

@@ -92,10 +92,14 @@ export function presentIn(
     if (isNew ? !files.length || files.some(({ tracked }) => tracked) : !view.kind(path) && !files.length) return false;
     const log = lookUp(run.ledger);
     const isOwn = (file: string): boolean => {
-      const versions = log.about(file).filter(isVersion);
+      const versions = log
+        .about(file)
+        .filter(isVersion)
+        .filter(({ type, unchanged }) => type === 'version' && !unchanged);
       return (
         versions.length > 0 &&
-        versions.every((version) => version.type === 'version' && callersOf(version).includes(author ?? ''))
+        !uncommitted().includes(file) &&
+        versions.every((version) => callersOf(version).includes(author ?? ''))
       );
     };
     return !!agent?.worktree || files.every((file) => isOwn(file.path));
