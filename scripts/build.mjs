@@ -125,6 +125,18 @@ await build({
 });
 chmodSync('dist/lint-briefs.cjs', 0o755);
 
+const { outputFiles } = await build({
+  ...common,
+  entryPoints: ['src/harnesses/claude/plugin.ts'],
+  format: 'esm',
+  write: false,
+});
+const { pluginManifest } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+writeFileSync(
+  '.claude-plugin/plugin.json',
+  `${JSON.stringify(pluginManifest(JSON.parse(readFileSync('package.json', 'utf8'))), null, 2)}\n`,
+);
+
 const tsc = [
   'node_modules/typescript/bin/tsc',
   '--noEmit',

@@ -1,9 +1,12 @@
+import { memoize } from '../base/collections.ts';
 import { describeError } from '../base/errors.ts';
 import type { GuardMode } from '../harnesses/install/hook-command.ts';
 import { LAUNCHER, writeLauncher } from '../harnesses/install/launcher.ts';
 import { projectDirIn } from '../harnesses/registry.ts';
-import { findCheckout, statOf } from '../repo/checkout.ts';
+import { modeOfProject } from '../harnesses/resident.ts';
+import { type Checkout, findCheckout, statOf } from '../repo/checkout.ts';
 import { readUpTo, write } from '../repo/descriptors.ts';
+import { isForCommand, Post } from '../run/resident/post.ts';
 import { Session } from '../run/session.ts';
 import { commandLine, executable } from './installation.ts';
 
@@ -19,28 +22,57 @@ async function optionsIn(args: string[]): Promise<{ mode: GuardMode; format?: st
 }
 
 /** In a fresh clone the hook has found this installation by searching, which it need not do again. */
-function leaveLauncher(project: string): void {
+function leaveLauncher(checkout: Checkout): void {
   try {
-    const checkout = findCheckout(project);
-    if (checkout && !statOf(`${checkout.commonDir}/${LAUNCHER}`)) writeLauncher(checkout, executable());
+    if (!statOf(`${checkout.commonDir}/${LAUNCHER}`)) writeLauncher(checkout, executable());
   } catch {
     // Then it searches again.
   }
 }
 
-async function main(args: string[]): Promise<number> {
-  const { mode, format } = await optionsIn(args);
-  const project = projectDirIn(process.env) ?? process.cwd();
-  leaveLauncher(project);
-  const session = new Session({
+const project = projectDirIn(process.env) ?? process.cwd();
+
+/** A plugin has put the command on its agents' PATH. */
+const sessionIn = (mode: GuardMode, isPlugin: boolean): Session =>
+  new Session({
     project,
-    command: commandLine,
+    command: isPlugin ? undefined : commandLine,
     runsOnly: mode === 'runs-only',
     oneWriter: mode === 'one-writer',
   });
-  const judgement = await session.judge(readUpTo(0, Infinity).toString());
+
+async function reside(): Promise<void> {
+  const [{ serve }, { Resident }] = await Promise.all([import('./serve.ts'), import('../run/resident/resident.ts')]);
+  const sessionFor = memoize((mode: GuardMode) => sessionIn(mode, true));
+  let post: Post | undefined;
+  function announce(): void {
+    try {
+      const checkout = post ? undefined : findCheckout(project);
+      post ??= checkout && new Post(checkout);
+      post?.take();
+    } catch {
+      // Then the command hook judges too.
+    }
+  }
+  process.once('exit', () => post?.giveUp());
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => setImmediate(() => process.exit(0)));
+  await serve(new Resident(() => sessionFor(modeOfProject(project))), announce);
+}
+
+async function answerOnce(args: string[]): Promise<void> {
+  const isPlugin = args.join() === '--plugin';
+  const { mode, format } = isPlugin ? { mode: modeOfProject(project), format: undefined } : await optionsIn(args);
+  const payload = readUpTo(0, Infinity).toString();
+  const checkout = findCheckout(project);
+  if (checkout && !isPlugin) leaveLauncher(checkout);
+  if (checkout && !format && !isForCommand(checkout, payload, isPlugin)) return;
+  const judgement = await sessionIn(mode, isPlugin).judge(payload);
   const output = format ? judgement : judgement.reply;
   if (output) write(1, `${JSON.stringify(output)}\n`);
+}
+
+async function main(args: string[]): Promise<number> {
+  await (args.join() === '--serve' ? reside() : answerOnce(args));
   return 0;
 }
 

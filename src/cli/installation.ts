@@ -13,7 +13,8 @@ export const executable = (): string => packageFile('dist/lint-briefs.cjs');
 /** The shortest command by which an agent can start this installation. `root` is given if the agent works there. */
 export function commandLine(root?: string): string {
   const isOurs = (dir: string): boolean =>
-    !!statOf(`${dir}/lint-briefs`) && realPath(`${dir}/lint-briefs`) === realPath(executable());
+    !!statOf(`${dir}/lint-briefs`) &&
+    [executable(), packageFile('bin/lint-briefs')].some((own) => realPath(`${dir}/lint-briefs`) === realPath(own));
   // npm lends its own directories to our PATH, and agents will not have them.
   if (process.env.PATH?.split(delimiter).some((dir) => !dir.includes('node_modules') && isOurs(dir)))
     return 'lint-briefs';

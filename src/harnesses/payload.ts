@@ -168,3 +168,6 @@ export function toEvent(payload: Payload, dialect: Dialect): ToolEvent {
     },
   };
 }
+
+/** Tells one caller's payloads from another's. */
+export const callerOf = (payload: Payload): string => `${textIn(payload, 'session')} ${textIn(payload, 'subagent')}`;

@@ -22,6 +22,8 @@ export interface Adviser {
   from: string;
   /** Its own files among some: those that it has changed, or with `orAny`, failing that, those that it may change. */
   own(sets: readonly PathSet[], orAny?: boolean): ChangedFile[];
+  /** Files to show as an example where it has none. */
+  others?(): ChangedFile[];
 }
 
 const READ_BASELINE = 'Read earlier content with `git show HEAD:{file}`.';
@@ -77,7 +79,7 @@ function fill(
   template: string,
   effect: Effect,
   files: ChangedFile[],
-  { view, from, own }: Adviser,
+  { view, from, own, others }: Adviser,
 ): Advice | undefined {
   const isGit = /`git /.test(template);
   const here = view.real(from);
@@ -92,7 +94,8 @@ function fill(
     if (file) return settingNear(files[0]?.path ?? '', file, key, view) ?? otherwise;
     if (name === 'command' || name === 'flags') return effect.narrowed?.[name];
     if (name === 'file') {
-      const committed = [...files, ...own(WHOLE_TREE, true)].find(({ tracked, staged }) => tracked && !staged)?.path;
+      const isCommitted = ({ tracked, staged }: ChangedFile): boolean => tracked && !staged;
+      const committed = ([...files, ...own(WHOLE_TREE, true)].find(isCommitted) ?? others?.().find(isCommitted))?.path;
       return shellWord(committed ?? (view.kind('README.md') ? 'README.md' : (view.filesUnder('')[0] ?? 'README.md')));
     }
     if (!Object.hasOwn(SELECTIONS, name)) return `{${name}}`;

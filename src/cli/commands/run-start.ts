@@ -4,6 +4,7 @@ import { isGuardInstalled } from '../../harnesses/install/hooks.ts';
 import { writeLauncher } from '../../harnesses/install/launcher.ts';
 import { requireCheckout } from '../../repo/checkout.ts';
 import { formatText, tally } from '../../report/text.ts';
+import { presenceOf } from '../../run/agents/record.ts';
 import { startRun } from '../../run/verbs/start.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { fromHere } from '../findings.ts';
@@ -27,7 +28,7 @@ export async function run(args: string[]): Promise<number> {
     if (hasErrors(findings)) print(`${tally(findings, terminalStyle())} `);
     say(...lines);
   }
-  if (ok && !isGuardInstalled(repo.root))
+  if (ok && !isGuardInstalled(repo.root) && !presenceOf(requireCheckout(repo.root)).live().length)
     note('No guard is installed here, so nothing will be refused. See `lint-briefs install --help`.');
   return Number(!ok);
 }

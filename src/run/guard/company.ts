@@ -1,7 +1,7 @@
 // The guard for a caller that has company in a checkout, with or without a run.
 
 import { memoize, unique } from '../../base/collections.ts';
-import { indexClaims, isFileGlob } from '../../base/globs/glob.ts';
+import { indexClaims, isFileGlob, WHOLE_TREE } from '../../base/globs/glob.ts';
 import { activityIn, type Call } from '../../ledger/calls.ts';
 import { type Entry, isVersion, lookUp } from '../../ledger/entries.ts';
 import { observe } from '../../ledger/observe.ts';
@@ -91,7 +91,7 @@ export function harmInCompany(toolCall: ToolCall, call: Call, standpoint: Standp
   if (stages) observe(ledger, { everywhere: true, claims: toolCall.claims });
   const around = surroundingsOf(toolCall, standpoint);
   const harm = harmToPeers(effects, around, {
-    adviser: { view, from: toolCall.event.cwd, own: ownWorkIn(around) },
+    adviser: { view, from: toolCall.event.cwd, own: ownWorkIn(around), others: () => around.unsaved(WHOLE_TREE) },
     isSafe: (command) => !harmToPeers(toolCall.analyse?.(command) ?? [], around),
   });
   if (harm) return { ...harm, lead: standpoint.self.lead ?? null };
