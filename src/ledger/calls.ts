@@ -2,6 +2,7 @@
 
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import type { PathSet } from '../base/globs/glob.ts';
+import { shortHash } from '../base/hash.ts';
 import type { Replacement } from '../base/replacement.ts';
 import { readJsonFile } from '../repo/json-file.ts';
 import { PRIVATE_FILE } from '../repo/write.ts';
@@ -15,7 +16,8 @@ export interface Intent {
   sparesNew?: boolean;
   /** What a file tool says that it will write. A command's text is never kept: it may hold credentials. */
   replacements?: Replacement[];
-  content?: string;
+  /** Of a whole file only a digest, since that may be one that git ignores. */
+  digest?: string;
 }
 
 export interface Call {
@@ -86,4 +88,10 @@ export function endCall(ledger: Ledger, call: Call): void {
   if (mayWrite(call)) enter(ledger, [{ type: 'call', agent, call: id, began, ended: Date.now() }]);
   if (call.lingers) writeFileSync(fileOf(ledger, LINGERING), '', { mode: PRIVATE_FILE });
   rmSync(fileOf(ledger, id), { force: true });
+}
+
+/** File tools write the line ends, and the end of the text, that they please. */
+export function digestOf(bytes: Buffer): string {
+  const text = bytes.toString('latin1').replaceAll('\r\n', '\n').trimEnd();
+  return `${text.length}-${shortHash(text)}`;
 }

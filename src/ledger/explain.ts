@@ -3,7 +3,7 @@
 import { unique } from '../base/collections.ts';
 import { anyHolds, isFileGlob } from '../base/globs/glob.ts';
 import type { Replacement } from '../base/replacement.ts';
-import type { Activity, Call, Intent } from './calls.ts';
+import { type Activity, type Call, digestOf, type Intent } from './calls.ts';
 import type { CallRef, Credit, Method } from './entries.ts';
 import type { Sighting, Step } from './versions.ts';
 
@@ -62,7 +62,7 @@ function withRemoval(before: Buffer, after: Buffer, replacements: Replacement[])
 /** How a call bears on a change. `shown` is by the very content; `fits` is all that can be said for a command. */
 type Bearing = { shown: Method } | { fits: Method } | 'may' | 'contradicts' | undefined;
 
-function bearingOf({ does, replacements, content, sparesNew }: Intent, change: Change, hasRun: boolean): Bearing {
+function bearingOf({ does, replacements, digest, sparesNew }: Intent, change: Change, hasRun: boolean): Bearing {
   const { before, after } = change;
   // To git, a new file that anyone has deleted is clean.
   if (does === 'restore' && sparesNew && !after) return 'may';
@@ -75,13 +75,14 @@ function bearingOf({ does, replacements, content, sparesNew }: Intent, change: C
     const grown = !before || after.subarray(0, before.length).equals(before);
     return grown ? { fits: 'rewrite' } : hasRun ? 'contradicts' : undefined;
   }
-  if (!replacements && content === undefined) return { fits: does === 'edit' ? 'rewrite' : does };
+  if (!replacements && digest === undefined) return { fits: does === 'edit' ? 'rewrite' : does };
 
-  const expected = replacements ? applied(before ? textOf(before) : '', replacements) : plain(bytesOf(content ?? ''));
+  if (!replacements) return digest === digestOf(after) ? { shown: does } : hasRun ? 'may' : undefined;
+  const expected = applied(before ? textOf(before) : '', replacements);
   if (expected?.trimEnd() === textOf(after).trimEnd()) return { shown: does };
   // A tool may match loosely, and another hook may format what it wrote.
   if (!hasRun) return expected === undefined ? 'may' : undefined;
-  return replacements && expected !== undefined ? 'contradicts' : 'may';
+  return expected === undefined ? 'may' : 'contradicts';
 }
 
 function creditFor(change: Change, { calls, lingering }: Activity, ending?: Call): Credit {
@@ -89,7 +90,7 @@ function creditFor(change: Change, { calls, lingering }: Activity, ending?: Call
     call.intents
       .filter(({ files }) => anyHolds(files, change.path))
       // A file tool writes once.
-      .filter(({ replacements, content }) => call.id !== change.lastCall || (replacements ?? content) === undefined)
+      .filter(({ replacements, digest }) => call.id !== change.lastCall || (replacements ?? digest) === undefined)
       .flatMap((intent) => {
         const bearing = bearingOf(intent, change, call.id === ending?.id);
         return bearing ? { call, bearing, wide: !intent.files.every(({ glob }) => isFileGlob(glob)) } : [];

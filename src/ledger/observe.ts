@@ -2,7 +2,9 @@ import { once, unique } from '../base/collections.ts';
 import { child } from '../base/paths.ts';
 import { statOf } from '../repo/checkout.ts';
 import { changedBetween, git, records, statusOf } from '../repo/git.ts';
+import { quickStatus } from '../repo/quick-status.ts';
 import { type Activity, activityIn, type Call } from './calls.ts';
+import { stampOf } from './disk.ts';
 import { type Credit, type Entry, enter, isVersion, type Ledger, type Lookup, logOf, lookUp } from './entries.ts';
 import { explain, explainCommit } from './explain.ts';
 import { ignoredAtStart, ignoredFiles, type Origin, readOrigin } from './origin.ts';
@@ -44,10 +46,10 @@ interface Survey {
   head: string | null;
 }
 
-function survey({ root }: Ledger, origin: Origin): Survey {
+function survey({ root, dir: store }: Ledger, origin: Origin): Survey {
   const parts = Object.entries(origin.heads).map(([dir, start]) => {
     const cwd = child(root, dir);
-    const { head, changed } = statusOf(cwd, '--ignore-submodules');
+    const { head, changed } = dir ? statusOf(cwd, '--ignore-submodules') : quickStatus(cwd, `${store}/indexes`);
     const committed =
       start && head ? changedBetween(cwd, start, head) : head ? records(git(cwd, ['ls-files', '-z'])) : [];
     const inside = (paths: string[]): string[] =>
@@ -144,7 +146,7 @@ function recordChanges(ledger: Ledger, touched: string[], looking: Looking): Tak
 
 /** Records what has changed in the checkout, and whose doing that may be. Returns those of `paths` that are on record. */
 export function observe(ledger: Ledger, looking: Looking = {}): Set<string> {
-  const { paths = [], caller } = looking;
+  const { caller } = looking;
   const watch = readWatch(ledger);
   const newcomer = caller === undefined || watch.hooked.includes(caller) ? [] : [caller];
   enter(
@@ -154,14 +156,18 @@ export function observe(ledger: Ledger, looking: Looking = {}): Set<string> {
 
   const touched = touchedFiles(ledger, watch);
   const { dirs, appeared } = glanceAtDirs(ledger, watch);
+  const log = once(() => lookUp(ledger));
+  const isOnRecord = (path: string): boolean => log().about(path).some(isVersion);
+  // Before a file is made there is nothing to keep, and so no need to ask git whether it is ignored.
+  const paths = (looking.paths ?? []).filter(
+    (path) => looking.ending || looking.by || stampOf(`${ledger.root}/${path}`) !== 'none' || isOnRecord(path),
+  );
   const everywhere = looking.everywhere || appeared.some((path) => !paths.includes(path));
   const watched = new Set(watch.files.map(([path]) => path));
   // An edit can be told from another's change only against the content that it started from.
-  const log = once(() => lookUp(ledger));
-  const isKnown = (path: string): boolean =>
-    watched.has(path) && (!!looking.recordedOnly || log().about(path).some(isVersion));
+  const isKnown = (path: string): boolean => watched.has(path) && (!!looking.recordedOnly || isOnRecord(path));
   const mustLook = everywhere || touched.length || !paths.every(isKnown);
-  const taken = mustLook ? recordChanges(ledger, touched, { ...looking, everywhere }) : undefined;
+  const taken = mustLook ? recordChanges(ledger, touched, { ...looking, paths, everywhere }) : undefined;
 
   const changed = taken?.versions.map(({ path }) => path) ?? [];
   const files = taken ? withStamps(watch, taken.stamps, changed) : watch.files;

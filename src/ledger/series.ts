@@ -105,6 +105,7 @@ export function beginNextLedger(
     rmSync(draft.dir, { recursive: true, force: true });
     if (!statOf(dir)) throw error;
   }
+  if (previous) rmSync(`${previous}/indexes`, { recursive: true, force: true });
   pruneLedgers(checkout);
   return dir;
 }

@@ -108,7 +108,7 @@ export interface Status {
 const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1, '!': 1 };
 
 /** Where a working tree stands, whatever the user's status settings. */
-function parseStatus(output: string): Status {
+export function parseStatus(output: string): Status {
   const status: Status = { head: null, changed: [], untracked: [], staged: [], unstaged: [], ignored: [] };
   for (const line of records(output)) {
     const fields = line.split(' ');
@@ -124,7 +124,7 @@ function parseStatus(output: string): Status {
   return status;
 }
 
-const STATUS = [
+export const STATUS = [
   'status',
   '--porcelain=v2',
   '-z',

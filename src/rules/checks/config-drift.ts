@@ -8,7 +8,7 @@ import type { Report, Rule } from '../rule.ts';
 
 /** `git push -u` and editors write these for a branch, and they harm nobody. */
 const HARMLESS =
-  /^branch\..+\.(?:remote|merge|vscode-merge-base|description)$|^(?:extensions\.worktreeconfig|core\.repositoryformatversion|lfs\..*)$/;
+  /^branch\..+\.(?:remote|merge|vscode-merge-base|description)$|^(?:extensions\.(?:worktreeconfig|relativeworktrees)|core\.repositoryformatversion|lfs\..*)$/;
 
 function valuesByKey(config: string[]): Map<string, string[]> {
   const entries = config.map((entry) => /^(.*)\n?([\s\S]*)$/.exec(entry)?.slice(1) as [string, string]);

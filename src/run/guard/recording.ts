@@ -8,6 +8,7 @@ import type { ToolAction, ToolEvent } from '../../harnesses/event.ts';
 import {
   beginCall,
   type Call,
+  digestOf,
   endCall,
   forgetEarlierCalls,
   type Intent,
@@ -83,7 +84,11 @@ export function describeCall(toolCall: ToolCall): Call {
   );
   const intents = writes.flatMap((effect, n) => {
     const { replacements, content } = (action.kind === 'write' && action.files[n]) || {};
-    return intentOf(effect, view).map((intent) => ({ ...intent, replacements, content }));
+    return intentOf(effect, view).map((intent) => ({
+      ...intent,
+      replacements,
+      digest: content === undefined ? undefined : digestOf(Buffer.from(content)),
+    }));
   });
   const opaque =
     action.kind === 'unknown' ||
@@ -161,7 +166,7 @@ export function recordBefore(toolCall: ToolCall, objection: (call: Call) => Refu
   recordReads(toolCall, reads);
   // The text for an ignored file must not be kept, even while the call runs.
   const intents = call.intents.filter(
-    (intent) => toolCall.event.action.kind !== 'write' || filesNamed([intent]).some((path) => recorded.has(path)),
+    (intent) => !intent.replacements || filesNamed([intent]).some((path) => recorded.has(path)),
   );
   if (mayWrite(call) || reads.length) beginCall(ledger, { ...call, intents });
   return undefined;

@@ -21,6 +21,7 @@ export function archive(dir: string): void {
   // A call that never ended holds the text that it was to write.
   for (const name of statOf(`${dir}/calls`) ? readdirSync(`${dir}/calls`) : [])
     rmSync(`${dir}/calls/${name}`, { force: true });
+  rmSync(`${dir}/indexes`, { recursive: true, force: true });
   try {
     mkdirSync(endedDir(commonDir), { recursive: true });
   } catch {
