@@ -27,6 +27,9 @@ export function resourcesOf(agent: PlannedAgent, repo: Repo): Resource[] {
         /^\/(?!dev\/|placeholder)(?!.*(?:\*|XXXXXX))/.test(path) &&
         !isWithin(repo.root, path) &&
         !path.startsWith(`${repo.root}.`);
+      // An agent that is given a port of its own is told to set it.
+      if (effect.kind === 'resource' && effect.byDefault && effect.name.startsWith('port:') && declares('port'))
+        return [];
       const name = effect.kind === 'resource' ? effect.name : scratch ? path : undefined;
       return name && applies(name) ? [{ name, at: text.at, declared: false }] : [];
     }),

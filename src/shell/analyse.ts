@@ -9,6 +9,7 @@ import { type Arg, type Shell, subshell, unknown } from './shell.ts';
 import { walkStatement } from './statements.ts';
 import { commandTable } from './table.ts';
 import type { Walker } from './walker.ts';
+import { isPowerShell, runPowerShell } from './windows/shells.ts';
 
 export interface Setting {
   view: RepoView;
@@ -43,7 +44,9 @@ export function analyse(text: string, { view, cwd = view.root, rows = [], env = 
   if (text.length > LIMITS.commandBytes) unparsed(text, `it is over ${megabytes(LIMITS.commandBytes)}`);
   else {
     try {
-      shell.run(text.replaceAll('\r\n', '\n'), shell);
+      const script = text.replaceAll('\r\n', '\n');
+      if (isPowerShell(script, shell.table)) runPowerShell(script, shell);
+      else shell.run(script, shell);
     } catch (error) {
       if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
       unparsed(text, 'it nests or repeats too much to follow');

@@ -1,4 +1,5 @@
 import { dirOf, nameOf } from '../base/paths.ts';
+import type { CommandRow } from '../generated/config.ts';
 import { fd, find, xargs } from './find.ts';
 import { scriptWrites } from './inline-scripts.ts';
 import { flagValues, hasFlag, parseOptions, wordsOf } from './options.ts';
@@ -16,7 +17,9 @@ import {
   UNKNOWN,
   unknown,
 } from './shell.ts';
+import { settingOf } from './table.ts';
 import { TASK_RUNNERS } from './tasks/runners.ts';
+import { cmd, powershell } from './windows/shells.ts';
 
 type Builtin = (call: Invocation, shell: Shell, byTable: (call: Invocation, shell: Shell) => Arg[]) => Arg[];
 
@@ -27,16 +30,30 @@ const asScript = (args: Arg[], separator: string): string =>
   args.map(({ text }) => text.replaceAll(UNKNOWN, '${_unknown}')).join(separator);
 
 const cd: Builtin = (call, shell) => {
-  const [to = { text: shell.home }] = operandsOf(call);
+  // The directory is the last operand, since cmd has `cd /d dir`.
+  const to = operandsOf(call).at(-1)?.text ?? shell.home;
   const previous = shell.variables.get('OLDPWD')?.[0]?.text ?? UNKNOWN;
   shell.variables.set('OLDPWD', [{ text: shell.cwd ?? UNKNOWN }]);
-  const program = call.args[0]?.text;
-  if (program === 'popd') [shell.cwd, ...shell.pushed] = shell.pushed.length ? shell.pushed : [shell.cwd];
-  else {
-    if (program === 'pushd') shell.pushed = [shell.cwd, ...shell.pushed];
-    shell.cwd = absolute(to.text === '-' ? previous : to.text, shell.cwd);
-  }
+  shell.cwd = absolute(to === '-' ? previous : to, shell.cwd);
   return [];
+};
+
+const pushd: Builtin = (call, shell, byTable) => {
+  shell.pushed = [shell.cwd, ...shell.pushed];
+  return cd(call, shell, byTable);
+};
+
+const popd: Builtin = (_, shell) => {
+  shell.variables.set('OLDPWD', [{ text: shell.cwd ?? UNKNOWN }]);
+  [shell.cwd, ...shell.pushed] = shell.pushed.length ? shell.pushed : [shell.cwd];
+  return [];
+};
+
+/** A script is an unknown program, except that a Python environment's own says where packages go from now on. */
+const source: Builtin = (call, shell) => {
+  const dir = /^(.*)\/(?:bin|Scripts)\/activate(?:\.\w+)?$/i.exec(call.args[1]?.text ?? '')?.[1];
+  if (dir) shell.variables.set('VIRTUAL_ENV', [{ text: absolute(dir, shell.cwd) ?? UNKNOWN }]);
+  return opaque(call, shell);
 };
 
 const sh: Builtin = (call, shell) => {
@@ -143,29 +160,27 @@ const eachAsShell: Builtin = (call, shell) =>
     shell.run(asScript([arg], '').replace(/^(npm|yarn|pnpm):/, '$1 run '), subshell(shell)),
   );
 
-const named = (names: string, builtin: Builtin): Record<string, Builtin> =>
-  Object.fromEntries(wordsOf(names).map((name) => [name, builtin]));
-
-/** Programs with a grammar of their own, which a row of the table cannot describe. */
-export const BUILTINS: Record<string, Builtin> = {
-  ...named('cd pushd popd', cd),
-  ...named('sh bash zsh dash ksh', sh),
-  ...named('xargs parallel', xargs),
-  ...named('read mapfile readarray', read),
-  ...named('fd fdfind', fd),
-  ...named('python py node ruby', interpreter),
-  ...named('run-s run-p npm-run-all', (call, shell) => runScriptsByName(operandsOf(call), shell)),
-  ...TASK_RUNNERS,
+/** The grammars that a row can name, for programs that its other columns cannot describe. */
+const GRAMMARS: Record<NonNullable<CommandRow['grammar']>, Builtin> = {
+  cd,
+  pushd,
+  popd,
+  shell: sh,
+  powershell,
+  cmd,
+  source,
+  xargs,
+  read,
+  fd,
+  interpreter,
+  scripts: (call, shell) => runScriptsByName(operandsOf(call), shell),
   git,
   find,
   echo: typed(echo),
   printf: typed(printf),
   mktemp,
-  concurrently: eachAsShell,
-  // `cargo +nightly fmt` picks a toolchain first.
-  cargo: (call, shell, byTable) =>
-    byTable({ ...call, args: call.args.filter(({ text }) => !text.startsWith('+')) }, shell),
-  'lint-briefs': lintBriefs,
+  commands: eachAsShell,
+  'join-path': (call) => [{ text: operandsOf(call).reduce((path, { text }) => (path ? `${path}/${text}` : text), '') }],
   eval: ({ args, stdin }, shell) => shell.run(asScript(args.slice(1), ' '), shell, stdin),
   trap: (call, shell) => shell.run(asScript(operandsOf(call).slice(0, -1).slice(0, 1), ''), subshell(shell)),
   pwd: (_, shell) => [{ text: shell.cwd ?? UNKNOWN }],
@@ -178,3 +193,16 @@ export const BUILTINS: Record<string, Builtin> = {
   realpath: (call, shell) =>
     operandsOf(call).map((arg) => ({ ...arg, text: absolute(arg.text, shell.cwd) ?? UNKNOWN })),
 };
+
+/** Programs that are known by name, whatever the table says. */
+export const BUILTINS: Record<string, Builtin> = {
+  'lint-briefs': lintBriefs,
+  ...TASK_RUNNERS,
+};
+
+/** The code that reads a program with a grammar of its own. */
+export function builtinFor(program: string, { table }: Shell): Builtin | undefined {
+  if (Object.hasOwn(BUILTINS, program)) return BUILTINS[program];
+  const grammar = settingOf(table(program), 'grammar');
+  return grammar && GRAMMARS[grammar];
+}

@@ -49,7 +49,7 @@ export type Effect = Cause &
     | { kind: 'write'; action: WriteAction; target: Target | undefined; source?: 'caller' | 'git'; formats?: boolean }
     | { kind: 'reach'; reach: Reach; within?: Target[]; subjects?: Subject[] }
     | { kind: 'read'; path: string; partial?: boolean }
-    | { kind: 'resource'; name: string }
+    | { kind: 'resource'; name: string; byDefault?: boolean }
     | { kind: 'lint-briefs'; args: string[] }
     // A program that may write anything, and a command that goes on after the shell has returned.
     | { kind: 'opaque' | 'background' }

@@ -1,20 +1,26 @@
-import { expandBraces, hasWildcard } from '../base/globs/glob.ts';
-import { ancestors, child, dirOf, looksLikeFile, nameOf } from '../base/paths.ts';
-import type { CommandRow } from '../generated/config.ts';
-import { BUILTINS } from './builtins.ts';
+import { builtinFor } from './builtins.ts';
 import type { WriteAction } from './effects.ts';
+import { addedFiles, packageFiles } from './generated-files.ts';
 import { type Match, matchRow } from './match-row.ts';
 import { narrowed } from './narrow.ts';
-import { flagValues, hasFlag, wordsOf } from './options.ts';
+import { hasFlag, wordsOf } from './options.ts';
 import { runPackageScript } from './package-scripts.ts';
 import { patchedPaths } from './patches.ts';
-import { noteResources, resourceOf } from './resources.ts';
+import { noteResources, resourcesOf, scratchEnvironment } from './resources.ts';
+import {
+  defaultPaths,
+  derivedPath,
+  fromPathspecs,
+  namesListed,
+  pathsBeside,
+  pathsListed,
+  transfer,
+} from './row-paths.ts';
 import {
   type Arg,
   absolute,
   type Invocation,
   isInNestedClone,
-  kindOf,
   opaque,
   repoPath,
   type Shell,
@@ -26,30 +32,37 @@ import {
   unknown,
 } from './shell.ts';
 import { pickedBy, subjectsOf } from './subjects.ts';
-import { programName } from './table.ts';
+import { programName, settingOf } from './table.ts';
 import { wrappedBy } from './wrappers.ts';
-
-const isBuiltin = (program: string): boolean => Object.hasOwn(BUILTINS, program);
 
 /** Records the effects of one simple command, and returns what it prints. */
 export function execute(call: Invocation, shell: Shell): Arg[] {
   const program = programName(call.args[0]?.text ?? '');
-  const builtin = isBuiltin(program) ? BUILTINS[program] : undefined;
+  const builtin = builtinFor(program, shell);
   noteResources(call, shell);
   // A script of the project may be called `test` or `sort`, and do anything.
   if (/^(?!\/(?:usr\/|opt\/|s?bin\/)).*\//.test(call.args[0]?.text ?? '')) opaque(call, shell);
   return builtin ? builtin(call, shell, byTable) : byTable(call, shell);
 }
 
+/** A flag that takes a value asks for nothing, and `-h` does so only at the end of a command with no operand. */
+function asksForHelp({ args }: Invocation, { row, options, operands, values }: Match): boolean {
+  const isBare = !operands.length && row.does !== 'list' && row.does !== 'filter';
+  const short = isBare ? wordsOf('-h -help -?').filter((flag) => flag === args.at(-1)?.text) : [];
+  return ['--help', '--version', ...short].some((flag) => !values.includes(flag) && hasFlag(options, flag));
+}
+
 function byTable(call: Invocation, shell: Shell): Arg[] {
   const program = programName(call.args[0]?.text ?? '');
   const rows = shell.table(program);
   const match = matchRow(rows, call, shell);
-  const wrapped = rows.length || isBuiltin(program) ? undefined : wrappedBy(call, shell, isBuiltin);
+  const wrapped = rows.length || builtinFor(program, shell) ? undefined : wrappedBy(call, shell);
   if (wrapped) opaque(call, shell);
   if (!match) return wrapped ? shell.exec(wrapped, shell) : opaque(call, shell);
-  const { row, options, cwd } = match;
-  if (row.does !== 'wrap' && hasFlag(options, '--help --version')) return unknown();
+  const { row, cwd } = match;
+  if (row.as) return shell.exec({ ...call, args: [{ text: row.as }, ...call.args.slice(1)] }, shell);
+  if (row.does !== 'wrap' && asksForHelp(call, match)) return unknown();
+  const isGit = settingOf(rows, 'grammar') === 'git';
 
   const cause = {
     command: spell(call.args),
@@ -61,24 +74,23 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
     narrowed: row.instead || row.does === 'edit' || row.does === 'format' ? narrowed(call, match, shell) : undefined,
     commits: row.commits,
   };
-  const given = match.paths.length ? match.paths : wordsOf(row.otherwise).map((text) => ({ text }));
+  const given = match.paths.length ? match.paths : defaultPaths(row, call);
   const subjects = subjectsOf(row, call, given, cwd);
-  // The `pip` of a scratch environment installs there, wherever it is run from.
-  const environment = /^(\/(?:private\/)?(?:tmp|var)\/\S*)\/bin\/(?:pip|python)/.exec(
-    call.prefix || (call.args[0]?.text ?? ''),
-  )?.[1];
+  const environment = scratchEnvironment(call, match, shell);
   const within = row.affects === 'named' ? match.paths.flatMap((arg) => targetOf(arg, cwd) ?? []) : undefined;
-  for (const reach of program === 'git' && isInNestedClone(cwd, shell) ? [] : (row.reaches ?? []))
+  for (const reach of isGit && isInNestedClone(cwd, shell) ? [] : (row.reaches ?? []))
     shell.effects.push({ kind: 'reach', reach, within, subjects, ...cause, cwd: environment ?? cwd });
   // These run the project's own scripts and hooks.
-  if (row.does ? row.reaches?.length : program !== 'git' || row.reaches?.includes('commit')) opaque(call, shell);
-  const resource = resourceOf(row, call);
-  if (resource) shell.effects.push({ kind: 'resource', name: resource, command: cause.command, cwd });
+  if (row.does ? row.reaches?.length : !isGit || row.reaches?.includes('commit')) opaque(call, shell);
+  for (const name of resourcesOf(row, call, shell))
+    shell.effects.push({ kind: 'resource', name, byDefault: name === row.uses, command: cause.command, cwd });
 
   const place = { cwd, view: shell.view };
   // Outside this tree, the root of whatever repository is there is at least the directory itself.
   const top = (): string => (cwd !== undefined && repoPath('.', place) === undefined ? cwd : shell.view.root);
-  const paths = program === 'git' || !match.paths.length ? fromPathspecs(given, top) : given;
+  const named = isGit || !match.paths.length ? fromPathspecs(given, top) : given;
+  const { writes } = row;
+  const paths = writes ? named.map(({ text }) => ({ text: derivedPath(writes, text, place) })) : named;
   function write(action: WriteAction, args: Arg[], instead = row.instead, input: Arg[] = []): Arg[] {
     const only = row.only ? wordsOf(row.only) : undefined;
     for (const arg of args)
@@ -99,7 +111,7 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
     case 'format':
       return write(
         'edit',
-        [...paths, ...besides(row, paths, place)],
+        [...paths, ...pathsBeside(row, paths, place)],
         row.instead ?? (row.paths === 'none' ? undefined : 'Run it on your own files: `{command} {files}`.'),
       );
     case 'restore':
@@ -108,7 +120,7 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
     case 'overwrite':
     case 'append':
     case 'delete':
-      write(row.does, paths, row.instead, call.stdin);
+      write(row.does, namesListed(match) ? pathsListed(match, paths, place) : paths, row.instead, call.stdin);
       return call.stdin;
     case 'copy':
     case 'move': {
@@ -132,14 +144,13 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
     }
     case 'add-package':
       opaque(call, shell);
-      return write('edit', packageFiles(wordsOf(row.otherwise), place));
+      return write('edit', packageFiles(match, shell.view));
+    case 'add-file':
+      opaque(call, shell);
+      return write('append', addedFiles(match, shell.view));
     case 'list':
     case 'list-changes':
-      return paths.flatMap((arg) => {
-        const texts =
-          kindOf(arg.text, place) === 'dir' ? namesListed(match).map((name) => `${arg.text}/**/${name}`) : [arg.text];
-        return texts.map((text) => ({ ...arg, text, changedOnly: row.does === 'list-changes' }));
-      });
+      return pathsListed(match, paths, place).map((arg) => ({ ...arg, changedOnly: row.does === 'list-changes' }));
     case 'select':
       return [{ text: UNKNOWN, selected: pickedBy(call) }];
     case 'filter':
@@ -158,25 +169,6 @@ function byTable(call: Invocation, shell: Shell): Arg[] {
   }
 }
 
-/** Patterns for the names that a listing can hold. An exclusion only narrows it further, and a path is not followed. */
-function namesListed({ row, options }: Match): string[] {
-  const names = flagValues(options, row.include)
-    .map(({ text }) => text.replace(/^\*\*\//, ''))
-    .filter((text) => !text.startsWith('!'));
-  return names.length && !names.some((name) => /[/[]/.test(name))
-    ? names.flatMap((name) => expandBraces(name) ?? '*')
-    : ['*'];
-}
-
-/** What a row's `also` adds to each of some paths, of that which exists. */
-const besides = ({ also }: CommandRow, paths: Arg[], place: Pick<Shell, 'cwd' | 'view'>): Arg[] =>
-  paths.flatMap(({ text }) => {
-    const path = also
-      ?.replace('{dir}', () => dirOf(text) || '.')
-      .replace('{stem}', () => nameOf(text).replace(/\.\w+$/, ''));
-    return path && kindOf(path, place) ? { text: path } : [];
-  });
-
 function unwrap(call: Invocation, { row, operands, cwd }: Match, shell: Shell): Arg[] {
   let args = operands.slice(row.skip ?? 0);
   const env = new Map(call.env);
@@ -190,49 +182,4 @@ function unwrap(call: Invocation, { row, operands, cwd }: Match, shell: Shell): 
     return shell.run(args[0]?.text ?? '', subshell(inner), call.stdin);
   const prefix = `${call.prefix}${spell(call.args.slice(0, call.args.length - args.length))} `;
   return args.length ? shell.exec({ ...call, args, env, prefix }, inner) : unknown();
-}
-
-/** Git's pathspecs: `:/` is the root, `:!x` excludes, and a quoted star crosses directories. */
-function fromPathspecs(args: Arg[], top: () => string): Arg[] {
-  const isExclusion = ({ text }: Arg): boolean => /^:(?:[!^]|\([^)]*exclude)/.test(text);
-  const plain = ({ text, quoted }: Arg): string => {
-    const path = text.replace(/^:(?:\([^)]*\)|[!^/]+)/, '');
-    const deep = quoted && !path.includes('**') ? path.replace(/[^/]*\*[^/]*$/, '**/$&') : path;
-    return /^:(?:\/|\([^)]*top)/.test(text) ? child(top(), deep) : deep;
-  };
-  const except = args.filter(isExclusion).map(plain);
-  const included = args.filter((arg) => !isExclusion(arg));
-  return (included.length || !except.length ? included : [{ text: '.' }]).map((arg) => ({
-    ...arg,
-    text: plain(arg),
-    except: [...(arg.except ?? []), ...except],
-  }));
-}
-
-function transfer(
-  { operands, options }: Match,
-  place: Pick<Shell, 'cwd' | 'view'>,
-): { sources: Arg[]; destinations: Arg[] } {
-  const [named] = flagValues(options, '-t --target-directory');
-  const destination = named ?? operands.at(-1);
-  const sources = named ? operands : operands.slice(0, -1);
-  if (!destination || !sources.length || /^[\w@.-]{2,}:/.test(destination.text))
-    return { sources: [], destinations: [] };
-  const { text } = destination;
-  const intoDirectory =
-    named || text.endsWith('/') || kindOf(text, place) === 'dir' || (sources.length > 1 && !looksLikeFile(text));
-  if (!intoDirectory || hasFlag(options, '-T --delete')) return { sources, destinations: [destination] };
-  const landing = (source: Arg): string =>
-    hasWildcard(source.text) || !source.text.endsWith('/') ? nameOf(source.text) : '.';
-  return { sources, destinations: sources.map((source) => ({ ...destination, text: `${text}/${landing(source)}` })) };
-}
-
-/** The nearest package manifest, which is the first of `names`, and the lockfiles that exist at or above it. */
-function packageFiles([manifest = '', ...lockfiles]: string[], place: Pick<Shell, 'cwd' | 'view'>): Arg[] {
-  const here = repoPath('.', place);
-  if (here === undefined) return [];
-  const nearest = (name: string): string | undefined =>
-    [here, ...ancestors(here)].map((dir) => child(dir, name)).find((path) => place.view.kind(path));
-  const files = [nearest(manifest) ?? child(here, manifest), ...lockfiles.flatMap((name) => nearest(name) ?? [])];
-  return files.map((path) => ({ text: child(place.view.root, path) }));
 }

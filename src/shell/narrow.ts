@@ -40,12 +40,15 @@ function isProjectsOwn(program: string, shell: Shell): boolean {
 /** Undefined if some part of the command is unknown, or comes from its input. */
 export function narrowed(
   { args, prefix }: Invocation,
-  { row, options, operands, paths, values }: Match,
+  { row, options, operands, paths, values, cwd }: Match,
   shell: Shell,
 ): Cause['narrowed'] {
+  // Advice is placed in the directory, where a flag that leads there would lead astray.
+  if (cwd !== shell.cwd) return undefined;
   const given = new Set([...options.flags.values()].flat());
   const kept = args
     .filter((arg) => !paths.includes(arg) && arg.text !== '--')
+    .filter((arg) => !(operands.includes(arg) && wordsOf(row.widens).includes(arg.text)))
     .flatMap((arg) => {
       if (given.has(arg) || !arg.text.startsWith('-')) return arg;
       const text = withoutFlags(arg.text, wordsOf(row.widens), values);

@@ -1,20 +1,17 @@
+import { BUILTINS } from './builtins.ts';
 import { type Invocation, type Shell, spell } from './shell.ts';
 import { programName } from './table.ts';
 
 const MOST_SKIPPED = 4;
 
 /** The known command that an unknown program is given to run, as in `rtk git stash` or `doppler run -- npm ci`. */
-export function wrappedBy(
-  call: Invocation,
-  { table }: Shell,
-  isBuiltin: (program: string) => boolean,
-): Invocation | undefined {
+export function wrappedBy(call: Invocation, { table }: Shell): Invocation | undefined {
   const { args } = call;
   const dashes = args.findIndex(({ text }) => text === '--');
   const isKnown = (n: number): boolean => {
     const text = args[n]?.text ?? '';
     const rows = /^[\w.-]+$/.test(text) ? table(programName(text)) : [];
-    return (rows.length > 0 || isBuiltin(text)) && (n === dashes + 1 || !rows.some(({ word }) => word));
+    return (rows.length > 0 || Object.hasOwn(BUILTINS, text)) && (n === dashes + 1 || !rows.some(({ word }) => word));
   };
   // Only flags, their values and the verbs of running stand between a wrapper and its command.
   const mayPrecede = (n: number): boolean =>

@@ -1,6 +1,14 @@
 # File utilities, in-place editors, and the commands that wrap or feed others.
 
-- { run: rm|unlink|rimraf|trash|trash-put|del|del-cli, does: delete }
+- {
+    run: rm|trash,
+    matching: "Library/Developer/Xcode/DerivedData(/[^/ ]*)?/?( |$)",
+    reaches: [host],
+    why: "removes the build output that other agents are using",
+    instead: "Give the build a `-derivedDataPath` of its own.",
+    does: delete,
+  }
+- { run: rm|unlink|rimraf|trash|trash-put|del-cli, does: delete }
 - { run: shred, values: -n -s, does: delete }
 - { run: cp|ln|install|rsync|scp, values: -t --target-directory -S --suffix }
 - { run: install, values: -m -o -g, when: -d, does: nothing }
@@ -78,26 +86,6 @@
 - { run: mysqldump, paths: none, output: -r --result-file, does: overwrite }
 - { run: protoc, paths: none, output: --go_out --python_out --ts_out --js_out --java_out, does: append }
 
-# PowerShell's own
-- {
-    run: Set-Content|Out-File|Clear-Content,
-    values: -Value -Encoding,
-    output: -Path -LiteralPath -FilePath,
-    paths: first,
-    unless: -Append,
-    does: overwrite,
-  }
-- {
-    run: Add-Content|Out-File,
-    values: -Value -Encoding,
-    output: -Path -LiteralPath -FilePath,
-    paths: first,
-    does: append,
-  }
-- { run: Remove-Item, output: -Path -LiteralPath, does: delete }
-- { run: Copy-Item, does: copy }
-- { run: Move-Item|Rename-Item, does: move }
-
 # Commands whose output bounds what `xargs` or a loop is given
 - { run: grep|egrep|fgrep|rg|ag, values: -e -f -A -B -C -m -g --glob -t --type --include --exclude --exclude-dir }
 - { run: rg, when: --files, otherwise: ., include: -g --glob, does: list }
@@ -126,7 +114,7 @@
 
 # Wrappers. An unknown program in front of a known one is taken for one too, unless that one's name is a `word`.
 - {
-    run: install|patch|rename|time|watch|test|sort|zip|unzip|touch|truncate|trash|del|kill|ex|ed|next|standard|service|shutdown|halt|reboot|command|exec|env|set|unset|local|export|type|file|diff|tree|wait|date|id|stat|dot|np|vc|sg|sd|fd|bundle|codemod|task|read|eval|trap|parallel|kind|fly|sam|mix|ls|cat|head|tail|ps|cd|echo|shift|return|exit,
+    run: install|patch|rename|time|watch|test|sort|zip|unzip|touch|truncate|trash|del|kill|ex|ed|next|standard|service|shutdown|halt|reboot|command|exec|env|set|unset|local|export|type|file|diff|tree|wait|date|id|stat|dot|np|vc|sg|sd|fd|bundle|codemod|task|read|eval|trap|parallel|kind|fly|sam|mix|ls|cat|head|tail|ps|cd|echo|shift|return|exit|source|.|console|gc|java|php|serve|copy|move|erase|ren|dir|where|select|write|start|air|pod|buf|migrate|stack|atlas|goose|pint|rector|ninja|meson|swift|cap|virtualenv|venv|cmd,
     word: true,
   }
 - { run: ssh|mosh|man|tldr|info|whatis|apropos|help|hash, does: nothing }
@@ -152,9 +140,16 @@
     does: wrap,
   }
 - { run: uv tool run, values: --from --with, does: wrap }
-- { run: poetry|pipenv|pipx|pdm|hatch|rye|pixi run, does: wrap }
-- { run: conda|mamba|micromamba run, values: -n -p, does: wrap }
-- { run: bundle|mise|asdf exec, does: wrap }
+- { run: pipx run, values: --spec --python, does: wrap }
+- { run: poetry|pipenv|pdm|hatch|rye|pixi run, does: wrap }
+- { run: conda|mamba|micromamba run, values: -n -p --name --prefix, chdir: --cwd, does: wrap }
+- { run: mise exec|x, matching: " [\\w-]+@\\S+ -- ", skip: 1, does: wrap }
+- { run: bundle|mise|asdf exec|x, does: wrap }
 - { run: python|py, values: -W -X -c, when: -m, does: wrap }
 - { run: python|py, matching: "^\\S*manage\\.py ", does: wrap }
-- { run: node|php, matching: "^(\\S*node_modules/\\.bin/|\\S*artisan |.*lint-briefs(\\.cjs)? )", does: wrap }
+- { run: ruby, matching: "^\\S*bin/(rails|rake|bundle) ", does: wrap }
+- {
+    run: node|php,
+    matching: "^(\\S*node_modules/\\.bin/|\\S*artisan |\\S*(vendor/bin/|bin/console |composer\\.phar )|.*lint-briefs(\\.cjs)? )",
+    does: wrap,
+  }

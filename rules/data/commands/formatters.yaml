@@ -142,14 +142,24 @@
     values: -run,
     paths: existing,
     otherwise: .,
+    only: golden snap txt json jsonl ndjson yaml yml out html,
     does: format,
     instead: *snapshots,
   }
-- { run: golangci-lint run, values: -c --config -E -D --timeout, when: --fix, otherwise: ., only: go, does: format }
+- {
+    run: golangci-lint run,
+    values: -c --config -E -D --timeout,
+    when: --fix,
+    otherwise: .,
+    only: go,
+    does: format,
+    widens: --fix,
+    instead: "Have the problems listed, and mend yours by hand: `{command} ./...`.",
+  }
 - { run: golangci-lint fmt, unless: -d --diff, otherwise: ., only: go, does: format }
 
 # Rust. `cargo fmt -- <file>` still formats the whole crate.
-- { run: cargo, values: --manifest-path -p --package --target --features }
+- { run: cargo, ignores: "^\\+", values: --manifest-path -p --package --target --features }
 - {
     run: cargo fmt,
     unless: --check,
@@ -192,7 +202,46 @@
 - { <<: *module, matching: "", also: "{dir}/{stem}", instead: *rustfmt }
 
 # Others
-- { run: clang-format, when: -i, does: format }
+- { run: clang-format, values: --style -style, when: -i, unless: -n --dry-run, does: format }
+- {
+    run: clang-tidy,
+    values: -p -checks --checks -config --config,
+    when: -fix --fix -fix-errors --fix-errors,
+    paths: existing,
+    does: format,
+  }
+- { run: run-clang-tidy, when: -fix, paths: none, otherwise: ., only: c cc cpp cxx h hpp, does: format }
+- { run: cmake-format|gersemi, when: -i --in-place, does: format }
+- {
+    run: buf format,
+    when: -w --write,
+    otherwise: .,
+    only: proto,
+    does: format,
+    instead: "Name one of your own files or directories at a time.",
+  }
+- { run: zig fmt, unless: --check --stdin, only: zig zon, does: format }
+- {
+    run: sqlfluff fix|format,
+    values: -d --dialect -r --rules -e --exclude-rules,
+    otherwise: .,
+    only: sql,
+    does: format,
+  }
+- { run: ktfmt, unless: -n --dry-run, only: kt kts, does: format }
+- {
+    run: scalafmt,
+    values: -c --config,
+    unless: --test --check --list --stdout --stdin,
+    otherwise: .,
+    only: scala sbt,
+    does: format,
+  }
+- { run: pint, values: --config --preset, unless: --test --bail, otherwise: ., only: php, does: format }
+- { run: phpcbf, otherwise: ., only: php, does: format }
+- { run: rector list|list-rules|init, does: nothing }
+- { run: rector process, values: -c --config, unless: -n --dry-run, otherwise: ., only: php, does: edit }
+- { run: rector, values: -c --config, unless: -n --dry-run -V, otherwise: ., only: php, does: edit }
 - { run: shfmt, values: -i -ln, when: -w --write, only: sh bash, does: format }
 - {
     run: rubocop|standardrb,
@@ -204,28 +253,26 @@
   }
 - { run: terraform|tofu fmt, unless: -check -write, otherwise: ., only: tf, does: format }
 - { run: mix format, unless: --check-formatted --dry-run, otherwise: ., only: ex exs, does: format }
-- { run: dart format, unless: -o --output, only: dart, does: format }
 - {
-    run: dotnet format,
-    unless: --verify-no-changes,
-    paths: none,
-    output: --include,
-    otherwise: .,
-    only: cs,
+    run: dart|flutter format,
+    values: -l --line-length -o --output,
+    matching: "^(?!.*(-o|--output)[ =]?(none|show|json))",
+    only: dart,
     does: format,
+  }
+- {
+    run: dart fix,
+    when: --apply,
+    values: --code,
+    otherwise: .,
+    only: dart,
+    does: format,
+    instead: "Run `dart analyze`, and mend your own files by hand.",
   }
 - { run: ktlint, when: -F --format, otherwise: ., only: kt, does: format }
 - { run: google-java-format, when: -i --replace, only: java, does: format }
-- {
-    run: gradle|gradlew|mvn|mvnw,
-    matching: "spotless:?apply|ktlintFormat",
-    paths: none,
-    otherwise: .,
-    only: java kt,
-    does: format,
-  }
 - { run: php-cs-fixer fix, unless: --dry-run, otherwise: ., only: php, does: format }
-- { run: stylua|swiftformat, unless: --check --lint, does: format }
+- { run: stylua, unless: --check, does: format }
 - { run: taplo fmt|format, unless: --check, otherwise: ., only: toml, does: format }
 
 # Tables of contents

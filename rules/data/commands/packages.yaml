@@ -1,15 +1,9 @@
-# Package managers. For `add-package`, `otherwise` names the manifest and then the lockfiles.
+# JavaScript's package managers. For `add-package`, `otherwise` names the manifest and then the lockfiles.
 
-# JavaScript
 - { run: npm, chdir: --prefix -C, values: -w --workspace --registry --tag --loglevel --omit --include --cache }
 - { run: pnpm, chdir: -C --dir, values: --filter -F --registry --reporter }
 - { run: yarn|bun, chdir: --cwd, values: --filter }
-- {
-    run: npm|pnpm|yarn|bun|cargo|pip|poetry|uv|gem|composer,
-    when: --dry-run,
-    matching: "^(?!run |exec |test )",
-    does: nothing,
-  }
+- { run: npm|pnpm|yarn|bun, when: --dry-run, matching: "^(?!run |exec |test )", does: nothing }
 - {
     run: npm|pnpm|bun install|i|add|uninstall|remove|rm|update|up|upgrade|link,
     when: -g --global,
@@ -63,7 +57,7 @@
     instead: "Pass the setting as a flag of the one command that needs it.",
   }
 - {
-    run: npm|yarn|pip|uv cache clean|clear|purge,
+    run: npm|yarn cache clean|clear|purge,
     reaches: [host],
     why: &cache "empties a cache that other agents may be reading",
     instead: "Leave the cache alone, and report the problem.",
@@ -81,66 +75,3 @@
 - { run: lerna|changeset version, paths: none, otherwise: ":/", does: edit }
 - { run: turbo|lerna, does: script }
 - { run: semantic-release|release-it|np, unless: --dry-run -d, reaches: [deploy] }
-
-# Python
-- { run: pip install|uninstall, unless: -t --target, reaches: [install] }
-- { run: pip-sync, reaches: [install] }
-- { run: uv pip install|uninstall|sync, reaches: [install] }
-- {
-    run: uv|poetry|pdm|rye add|remove|update,
-    reaches: [install],
-    does: add-package,
-    otherwise: &python pyproject.toml uv.lock poetry.lock pdm.lock,
-    instead: *ask,
-  }
-- { run: uv|poetry|pdm lock, unless: --check --locked, does: add-package, otherwise: *python, instead: *ask }
-- { run: uv|poetry|pdm|rye|pipenv sync|install, unless: --check, reaches: [install] }
-- { run: uv|poetry|hatch|flit publish, reaches: [deploy] }
-- { run: twine upload, reaches: [deploy] }
-- { run: conda|mamba|micromamba install|remove|update, reaches: [install] }
-
-# Go, Rust, Ruby and PHP
-- { run: go get, does: add-package, otherwise: go.mod go.sum, instead: *ask }
-- {
-    run: go mod tidy|edit|init|vendor,
-    unless: -diff -json -print,
-    does: add-package,
-    otherwise: go.mod go.sum,
-    instead: *ask,
-  }
-- {
-    run: go clean,
-    when: -cache -modcache,
-    reaches: [host],
-    why: *cache,
-    instead: "Run the tests again with `go test -count=1`.",
-  }
-- {
-    run: cargo add|remove|rm|update|upgrade|generate-lockfile,
-    does: add-package,
-    otherwise: Cargo.toml Cargo.lock,
-    instead: *ask,
-  }
-- {
-    run: cargo clean,
-    reaches: [tree],
-    why: "removes the build output that other agents are using",
-    instead: "Build into a directory of your own: `cargo build --target-dir /tmp/target`.",
-  }
-- { run: cargo publish, reaches: [deploy] }
-- {
-    run: bundle add|remove|update,
-    reaches: [install],
-    does: add-package,
-    otherwise: Gemfile Gemfile.lock,
-    instead: *ask,
-  }
-- {
-    run: composer require|remove|update,
-    reaches: [install],
-    does: add-package,
-    otherwise: composer.json composer.lock,
-    instead: *ask,
-  }
-- { run: bundle|composer install, reaches: [install] }
-- { run: gem push, reaches: [deploy] }

@@ -3,9 +3,9 @@
 - { run: pgrep|pidof|ps|lsof|ss|netstat, does: select }
 - { run: pkill, when: -P --parent -F --pidfile -0, does: nothing }
 - {
-    run: pkill|killall|killall5|kill-port|fkill|taskkill,
+    run: pkill|killall|killall5|kill-port|fkill,
     names: process,
-    unless: -l /PID,
+    unless: -l,
     reaches: [host],
     why: &byName "kills processes by name or port, the other agents’ among them",
   }
@@ -17,7 +17,6 @@
 - { run: pm2 kill, reaches: [host], names: process }
 - { run: pm2 stop|delete|restart|reload all, reaches: [host] }
 - { run: tmux kill-server, reaches: [host], names: process }
-- { run: gradle|gradlew, when: --stop, reaches: [host] }
 - {
     run: systemctl stop|restart|kill|disable|reboot|poweroff,
     reaches: [host],
@@ -32,8 +31,4 @@
     instead: *report,
   }
 - { run: brew services stop|restart, reaches: [host], why: *service, instead: *report }
-- { run: reboot|shutdown|poweroff|halt, reaches: [host], instead: *report }
-
-# Servers
-- { run: http.server, matching: "(?:^| )(\\d{2,5})(?: |$)", uses: "port:{n}" }
-- { run: manage.py|django-admin runserver, matching: "[ :](\\d{2,5})(?: |$)", uses: "port:{n}" }
+- { run: reboot|shutdown|poweroff|halt, values: -h, reaches: [host], instead: *report }

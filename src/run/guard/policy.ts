@@ -1,5 +1,5 @@
 import { groupBy, once, unique } from '../../base/collections.ts';
-import { anyHolds, hasWildcard } from '../../base/globs/glob.ts';
+import { anyHolds, hasWildcard, toGlob } from '../../base/globs/glob.ts';
 import { isAbsolute } from '../../base/paths.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
 import type { ToolEvent } from '../../harnesses/event.ts';
@@ -90,13 +90,15 @@ function nextStep(
     ownership.besides(ownership.owner(agent.id)).filter(({ writes }) => paths.some((one) => anyHolds(writes, one))),
   );
   if (rivals.length) return { kind: 'leave-to-holders', agents: rivals, later: true };
-  return paths.length > MOST_GRANTED || paths.some(hasWildcard)
+  // A generator names its file itself, so it needs the folder.
+  const wanted = unique(paths.map((one) => (hasWildcard(one) ? `${toGlob(one).base}/` : one)));
+  return wanted.length > MOST_GRANTED || wanted.includes('/')
     ? undefined
     : {
         kind: 'ask-for-grant',
         agent: agent.id,
         path,
-        typed: paths.map((one) => typedFrom(cwd, view.root, one)),
+        typed: wanted.map((one) => typedFrom(cwd, view.root, one)),
         isNew: !view.kind(path),
       };
 }

@@ -1,0 +1,24 @@
+# Programs with a grammar of their own, which is in code. It holds for the whole program, whatever row names it.
+
+- { run: cd, grammar: cd }
+- { run: pushd, grammar: pushd }
+- { run: popd, grammar: popd }
+- { run: sh|bash|zsh|dash|ksh|ash, grammar: shell }
+- { run: source|., grammar: source }
+- { run: eval, grammar: eval }
+- { run: trap, grammar: trap }
+- { run: read|mapfile|readarray, grammar: read }
+- { run: echo, grammar: echo }
+- { run: printf, grammar: printf }
+- { run: pwd, grammar: pwd }
+- { run: dirname, grammar: dirname }
+- { run: basename, grammar: basename }
+- { run: realpath, grammar: realpath }
+- { run: mktemp, grammar: mktemp }
+- { run: find|gfind, grammar: find }
+- { run: fd|fdfind, grammar: fd }
+- { run: xargs|gxargs|parallel, grammar: xargs }
+- { run: git version, grammar: git }
+- { run: python|py|node|ruby, grammar: interpreter }
+- { run: run-s|run-p|npm-run-all, grammar: scripts }
+- { run: concurrently, grammar: commands }
