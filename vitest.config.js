@@ -4,6 +4,7 @@ export default defineConfig({
   // The tests wait on real processes, so a busy machine must not fail them.
   test: {
     include: ['test/**/*.test.js'],
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
     globalSetup: 'test/support/setup.js',

@@ -1,3 +1,4 @@
+import { hasWildcard } from '../base/globs/glob.ts';
 import { dirOf, nameOf } from '../base/paths.ts';
 import type { CommandRow } from '../generated/config.ts';
 import { fd, find, xargs } from './find.ts';
@@ -8,6 +9,7 @@ import {
   type Arg,
   absolute,
   type Invocation,
+  kindOf,
   opaque,
   repoPath,
   type Shell,
@@ -147,8 +149,11 @@ const interpreter: Builtin = (call, shell, byTable) => {
   const options = parseOptions(call.args.slice(1), wordsOf('-c -e -p --eval --print -r --require -W -X'), 1);
   const inline = flagValues(options, '-c -e -p --eval --print');
   const script = inline.length ? inline : (options.operands[0]?.text ?? '-') === '-' ? call.stdin : [];
-  for (const { path, action } of scriptWrites(script.map(({ text }) => text).join('\n'))) {
-    const target = path.includes(UNKNOWN) ? undefined : targetOf({ text: path }, shell.cwd);
+  for (const { path, action, guessed } of scriptWrites(script.map(({ text }) => text).join('\n'))) {
+    const target =
+      path.includes(UNKNOWN) || (guessed && !hasWildcard(path) && !kindOf(path, shell))
+        ? undefined
+        : targetOf({ text: path }, shell.cwd);
     if (target)
       shell.effects.push({ kind: 'write', action, target, command: `${call.args[0]?.text} …`, cwd: shell.cwd });
   }
