@@ -5,6 +5,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
     maxWorkers: '100%',
+    exclude: ['test/clients/**'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     globalSetup: 'test/support/setup.js',

@@ -1,0 +1,4 @@
+import { claude } from './adapters/claude.js';
+import { scenarios } from './scenarios.js';
+
+scenarios(claude);
