@@ -27,6 +27,8 @@ export interface ToolEvent {
   again?: boolean;
   cwd: string;
   session: string;
+  /** `session` is whoever started the subagent, and that may be another subagent. */
+  sessionIsParent?: boolean;
   /** The harness's name for the call, if it has one. */
   id?: string;
   /** A subagent's instance, and the name of its definition. */

@@ -7,7 +7,7 @@ export type ToolKind = 'read' | 'edit' | 'write' | 'patch' | 'shell' | 'spawn' |
 /** What a payload says of its call, and then what the call's input and output say. */
 export type Field =
   | ('event' | 'cwd' | 'session' | 'callId' | 'subagent' | 'agentType' | 'tool' | 'input' | 'output' | 'again')
-  | ('path' | 'content' | 'edits' | 'old' | 'new' | 'all' | 'offset' | 'limit')
+  | ('path' | 'content' | 'edits' | 'old' | 'new' | 'all' | 'offset' | 'limit' | 'lastLine' | 'lines')
   | (
       | 'command'
       | 'directory'
@@ -41,6 +41,8 @@ export interface Dialect {
   knows: ToolEvent['knows'];
   /** For a payload that does not name its event. */
   phaseOf?(payload: Payload): ToolEvent['phase'] | undefined;
+  /** Who started a subagent, where its payload does not name the lead's session. */
+  parentOf?(payload: Payload): string | undefined;
   /** The reply that refuses a call. To pass, a hook says nothing: an `allow` would skip the user's prompt. */
   refuse(reason: string): object;
   /** The replies that tell the agent something, tell the user something, and send a subagent back to work. */

@@ -63,6 +63,14 @@ function replacementsIn(input: Payload): Replacement[] | undefined {
     : undefined;
 }
 
+/** The lines that a read asks for: so many from an offset, or from a first to a last. */
+function partRead(input: Payload): { offset?: number; limit?: number } {
+  const pair = valueIn(input, 'lines', Array.isArray) as unknown[] | undefined;
+  const given = pair ?? (['offset', 'lastLine', 'limit'] as const).map((field) => valueIn(input, field));
+  const [offset, last, limit] = given.map((value) => (Number(value) > 0 ? Number(value) : undefined));
+  return { offset, limit: limit ?? (last && last - (offset ?? 1) + 1) };
+}
+
 function absolutePath(path: string, cwd: string): string {
   const whole = forwardSlashes(resolve(cwd, forwardSlashes(path)));
   // Claims on new files are spelt in this form.
@@ -97,12 +105,7 @@ function actionOf(payload: Payload, cwd: string): ToolAction {
   const [kind, path, command] = [kindOfTool(tool), textIn(input, 'path'), textIn(input, 'command')];
   const isAmong = (list: 'backgroundShells' | 'windowsShells'): boolean =>
     VOCABULARIES.some((one) => one[list]?.includes(tool));
-  if (kind === 'read' && path) {
-    const [offset, limit] = [valueIn(input, 'offset'), valueIn(input, 'limit')].map(
-      (value) => Number(value) || undefined,
-    );
-    return { kind, path: absolutePath(path, cwd), offset, limit };
-  }
+  if (kind === 'read' && path) return { kind, path: absolutePath(path, cwd), ...partRead(input) };
   if (kind === 'edit' || kind === 'write') {
     if (!path) throw new ToolError(`the payload of ${named} names no file`);
     const whole = kind === 'write' && valueIn(input, 'old') === undefined;
@@ -150,11 +153,12 @@ function firstLineOf(file: string | undefined): string | undefined {
 }
 
 export function toEvent(payload: Payload, dialect: Dialect): ToolEvent {
-  const cwd = cwdOf(payload);
+  const [cwd, parent] = [cwdOf(payload), dialect.parentOf?.(payload)];
   return {
     phase: phaseOf(payload, dialect),
     cwd,
-    session: textIn(payload, 'session') ?? '',
+    session: parent ?? textIn(payload, 'session') ?? '',
+    sessionIsParent: !!parent,
     id: textIn(payload, 'callId'),
     subagent: textIn(payload, 'subagent'),
     agentType: textIn(payload, 'agentType'),

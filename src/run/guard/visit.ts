@@ -43,6 +43,9 @@ export class Visit {
     const inner = event.cwd === home.root ? home : findCheckout(event.cwd);
     this.here = inner?.commonDir === home.commonDir ? inner : home;
     this.presence = new Presence(home.commonDir, idleTimeIn(options.env));
+    // Some harnesses name only a subagent's parent, which may be a subagent too.
+    const kin = this.presence.present.find(({ key, lead }) => lead && [event.subagent, event.session].includes(key));
+    if (kin && event.subagent && event.sessionIsParent) event.session = kin.session;
     this.leaver =
       event.phase === 'end'
         ? this.presence.present.find(({ key }) => key === (event.subagent ?? event.session))
