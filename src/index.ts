@@ -38,6 +38,7 @@ export type { Outcome, RunOptions, RunResult } from './run/outcomes/result.ts';
 export { type GuardOptions, guard, type Judgement, Session } from './run/session.ts';
 export type { AgentStatus, RunStatus } from './run/status.ts';
 export { type AuditOptions, type AuditResult, auditRun } from './run/verbs/audit.ts';
+export { readBrief } from './run/verbs/brief.ts';
 export { type DoneOptions, finishTurn } from './run/verbs/done.ts';
 export { type EndOptions, endRun } from './run/verbs/end.ts';
 export { grant } from './run/verbs/grant.ts';

@@ -129,6 +129,12 @@ With no path: every dispatch.* and *.dispatch.* (md, yaml, yml, json) in the rep
     },
   },
   'run join': { operands: '<id>', summary: 'Say which agent you are', access: 'anyone', options: RESULT },
+  'run brief': {
+    operands: '<id> [plan]',
+    summary: "Print an agent's brief, or that of the `dispatcher` of a plan",
+    access: 'anyone',
+    options: {},
+  },
   'run grant': {
     operands: '<id> <path…>',
     summary: 'Widen a claim, if `check` would accept the wider one',

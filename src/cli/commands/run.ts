@@ -13,6 +13,8 @@ type Values = Parsed<'run done'>['values'] & Parsed<'run show'>['values'];
 /** The verbs whose result is a list of outcomes. */
 const VERBS: Partial<Record<CommandName, (operands: string[], values: Values) => Promise<RunResult | Buffer>>> = {
   'run join': async ([id = '']) => (await import('../../run/verbs/join.ts')).join(id),
+  'run brief': async ([id = '', plan]) =>
+    Buffer.from((await import('../../run/verbs/brief.ts')).readBrief(id, { plan })),
   'run grant': async ([id = '', ...paths]) => (await import('../../run/verbs/grant.ts')).grant(id, paths),
   async 'run show'([id = '', path = ''], { restore }) {
     const { restoreBaseline, showBaseline } = await import('../../run/verbs/show.ts');

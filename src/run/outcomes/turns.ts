@@ -44,7 +44,7 @@ export const TURN_OUTCOMES = {
     return `You are ${code(o.agent)}. ${standing[o.state]}`;
   },
   environment: (o: { env: Record<string, string> }) => `Yours alone: ${assignments(o.env)}`,
-  brief: (o: { file: string }) => `Your brief is ${o.file}.`,
+  brief: (o: Of<{ file: string }>, verb: Verb) => `Your brief is ${o.file}; ${verb(`brief ${o.agent}`)} prints it.`,
 
   'not-begun': (o: Of) => notDone(o, 'its turn has not begun. The dispatcher can skip it with --force.'),
   'old-text-left': (o: OfPaths<{ find: string; hidden?: string[] }>) =>

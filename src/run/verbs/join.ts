@@ -19,6 +19,6 @@ export function join(id: string, { cwd = '.' }: RunOptions = {}): RunResult {
     run,
     { kind: 'joined', agent: agent.id, state, dir: treeOf(run, agent), claims },
     ...(Object.keys(agent.env).length ? [{ kind: 'environment', env: agent.env } as const] : []),
-    { kind: 'brief', file: `${run.dir}/briefs/${agent.id}.md` },
+    { kind: 'brief', agent: agent.id, file: `${run.dir}/briefs/${agent.id}.md` },
   );
 }
