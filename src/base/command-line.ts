@@ -124,7 +124,7 @@ With no path: every dispatch.* and *.dispatch.* (md, yaml, yml, json) in the rep
     access: 'anyone',
     options: {
       wait: flag('Return at the next change'),
-      timeout: valued('seconds', 'The longest wait (default 600)'),
+      timeout: valued('seconds', 'The longest wait (default 100)'),
       ...RESULT,
     },
   },

@@ -7,7 +7,8 @@ import { shareTree } from '../ownership/owner.ts';
 import type { Plan, PlannedAgent, PlannedTask } from '../plan/plan.ts';
 import { grepBack } from './grep-back.ts';
 import { bullets, claimItems, oneLine, paragraphs, prose, section } from './markdown.ts';
-import { allotmentOf, assignments, type BriefSetting, MAIN_CHECKOUT } from './setting.ts';
+import { placed } from './needs.ts';
+import { type Allotment, allotmentOf, assignments, type BriefSetting, MAIN_CHECKOUT } from './setting.ts';
 
 const NAMES_A_LINE = /\blines? ~?#?\d+|\.\w+:\d+\b|\bL\d+\b/i;
 const MOST_LEFT_TESTS = 12;
@@ -27,11 +28,11 @@ function describeTask({ text, find, replace }: PlannedTask, earlier: PlannedTask
   );
 }
 
-function tasks({ tasks: all, spec, commands }: PlannedAgent): string {
+function tasks({ tasks: all, spec, commands }: PlannedAgent, place: Allotment): string {
   const described = all.map((task, n) =>
     paragraphs(all.length > 1 && `### Task ${n + 1}`, describeTask(task, all[n - 1])),
   );
-  const listed = commands.filter(({ inProse }) => !inProse).map(({ text }) => text.value);
+  const listed = commands.filter(({ inProse }) => !inProse).map(({ text }) => placed(text.value, place));
   return section(
     all.length > 1 ? 'Tasks' : 'Task',
     ...described,
@@ -88,16 +89,14 @@ function workplace(agent: PlannedAgent, plan: Plan, setting: BriefSetting): stri
   const { worktree, env } = allotmentOf(agent, plan, setting);
   const named = agent.spec.uses.filter(({ value }) => value.toLowerCase() !== 'port').map(({ value }) => code(value));
   const where = worktree
-    ? `Work only in the worktree ${code(worktree.dir)}${setting.runCommand ? '' : ` (${code(MAIN_CHECKOUT)} is the first path that \`git worktree list\` prints)`}, on the branch ${code(worktree.branch)}, which starts from ${code(worktree.base)}${worktree.merged ? ' with the work that you come after merged in' : ''}. Your shell may start elsewhere: begin each command with ${code(`cd ${shellWord(worktree.dir)} &&`)}, and give tools full paths below that directory.`
+    ? `Work only in the worktree ${code(worktree.dir)}${setting.runCommand ? '' : ` (${code(MAIN_CHECKOUT)} is the first path that \`git worktree list\` prints)`}, on the branch ${code(worktree.branch)}, which starts from ${code(worktree.base)}${worktree.merged ? ' with the work that you come after merged in' : ''}. Your shell may start elsewhere, so give tools full paths below that directory. Run git as ${code(`git -C ${shellWord(worktree.dir)}`)}, and never after a \`cd\`, which would need approval. Begin other commands with ${code(`cd ${shellWord(worktree.dir)} &&`)}.`
     : `Work only in the worktree that you are started in, on its branch. It should start from ${code(plan.manifest.base?.value ?? 'HEAD')} of the main checkout; if it lacks what the task describes, stop and report it.`;
   return section(
     'Where you work',
-    agent.isolation === 'worktree' && `${where} Commit your work there. Never merge, and never enter another tree.`,
+    agent.isolation === 'worktree' &&
+      `${where} Commit your work there${worktree ? `: ${code(`git -C ${shellWord(worktree.dir)} add <path> … && git -C ${shellWord(worktree.dir)} commit -m "<message>"`)}` : ''}. Never merge, and never enter another tree.`,
     Object.keys(env).length &&
-      paragraphs(
-        'These are yours alone. Set them for every command that needs them:',
-        fence(`export ${assignments(env)}`, 'sh'),
-      ),
+      `These are yours alone. Put them, in this order, before each program that needs them: ${code(assignments(env))}.`,
     named.length && `You have the use of ${list(named, 20)}.`,
   );
 }
@@ -124,7 +123,7 @@ function rules(agent: PlannedAgent, plan: Plan, setting: BriefSetting): string {
   return section(
     'Rules',
     bullets([
-      '**Baseline.** Read earlier content with `git show HEAD:<path>`. Never use `git stash`, `git checkout -- .`, `git reset` or `git clean`: they take other agents’ work with them. A baseline is read, never written over a file.',
+      `**Baseline.** Read earlier content with \`git show HEAD:<path>\`${agent.isolation === 'worktree' ? ', in your worktree' : ''}. Never use \`git stash\`, \`git checkout -- .\`, \`git reset\` or \`git clean\`: they take other agents’ work with them. A baseline is read, never written over a file.`,
       submodule &&
         `**In a submodule,** ask its own git: ${code(`git -C ${shellWord(submodule)} show HEAD:<path inside it>`)}.`,
       laterWave(agent, plan, setting),
@@ -148,11 +147,16 @@ export function agentBrief(agent: PlannedAgent, plan: Plan, setting: BriefSettin
     `You are the agent ${code(agent.id)}${name ? ` in “${oneLine(name)}”` : ''}. Paths are relative to the root of the repository.`,
     runCommand && `First run ${code(`${runCommand} run join ${agent.id}`)}.`,
     section('Context', context && prose(context)),
-    tasks(agent),
+    tasks(agent, allotmentOf(agent, plan, setting)),
     ownership(agent, plan),
     workplace(agent, plan, setting),
     rules(agent, plan, setting),
-    grepBack(agent, planFiles, setting.submodules ?? []),
+    grepBack(
+      agent,
+      planFiles,
+      setting.submodules ?? [],
+      setting.runCommand && (allotmentOf(agent, plan, setting).worktree?.dir ?? setting.root),
+    ),
     section(
       'Report',
       agent.op !== 'read-only' &&

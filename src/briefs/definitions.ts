@@ -7,7 +7,7 @@ import { oneLine } from './markdown.ts';
 import type { BriefSetting } from './setting.ts';
 /** Briefs as they are, for any harness or person. */
 export const PLAIN_TARGET = 'markdown';
-type BriefFiles = Omit<Definitions, 'readOnlyTypes' | 'isReadOnly'>;
+type BriefFiles = Omit<Definitions, 'readOnlyTypes' | 'writingTypes' | 'isReadOnly'>;
 const PLAIN_FILES: BriefFiles = { dir: 'briefs', extension: 'md', write: ({ brief }) => brief };
 
 /** `markdown`, or the name of a harness that has subagent definitions. */

@@ -2,10 +2,12 @@ import { unique } from '../base/collections.ts';
 import { forwardSlashes } from '../base/paths.ts';
 import { code, fence, shellWord } from '../base/quote.ts';
 import { list } from '../base/words.ts';
+import { harnessesWith } from '../harnesses/registry.ts';
 import { definitionNames } from '../plan/definition-names.ts';
 import type { Plan, PlannedAgent } from '../plan/plan.ts';
 import { PLAIN_TARGET } from './definitions.ts';
 import { bullets, claimItems, oneLine, paragraphs, section } from './markdown.ts';
+import { needsOf } from './needs.ts';
 import { allotmentOf, type BriefSetting, MAIN_CHECKOUT } from './setting.ts';
 
 const codes = (texts: string[], most = 12): string => list(unique(texts).map(code), most);
@@ -19,9 +21,9 @@ function waves(plan: Plan, { target, runCommand }: BriefSetting): string {
     return `   - ${code(id)} (${op}${isolation === 'worktree' ? ', in a worktree' : ''})${name}${after.length ? `, after ${codes(after)}` : ''}`;
   };
   const how =
-    target === PLAIN_TARGET
-      ? 'Hand each agent its own brief, `<id>.md`, whole.'
-      : 'Start each agent as the subagent of its name; its definition holds its brief.';
+    target === PLAIN_TARGET || runCommand
+      ? `Start each agent as a general-purpose subagent, with no isolation of the harness’s own, and with the whole of its brief, \`<id>.md\`${runCommand ? ' beside this file' : ''}, as its prompt.${target === PLAIN_TARGET ? '' : ' Its definition cannot be started in the turn that wrote it.'}`
+      : 'Start each agent as the subagent of its name; its definition holds its brief. A definition cannot be started in the turn that wrote it: then start a general-purpose subagent, with the brief as its prompt.';
   return section(
     'Waves',
     `${how} Start a wave only when every agent of the one before has reported${runCommand ? `, or start each agent when ${code(`${runCommand} run status --wait`)} shows it ready` : ''}.`,
@@ -58,6 +60,29 @@ function worktrees(plan: Plan, setting: BriefSetting): { making: string; removin
   };
 }
 
+function permissions(plan: Plan, setting: BriefSetting): string {
+  const needs = needsOf({
+    root: setting.root,
+    command: setting.runCommand,
+    gates: plan.manifest.gates.map(({ value }) => value),
+    agents: plan.agents.map((agent) => ({
+      ...allotmentOf(agent, plan, setting),
+      runs: agent.commands.map(({ text }) => text.value),
+    })),
+  });
+  const shape = harnessesWith('permissions').find(
+    ({ name }) => setting.target === name || setting.target === PLAIN_TARGET,
+  )?.permissions;
+  return section(
+    'Commands to pre-approve',
+    `An agent in the background cannot answer a permission prompt.${shape ? ` Ask the user to put this into ${shape.where} before you start any.` : ''}`,
+    shape
+      ? fence(JSON.stringify({ permissions: shape.from(needs) }, null, 2), 'json')
+      : fence(needs.commands.join('\n')),
+    !shape && needs.outside.length && `They also need access to ${codes(needs.outside)}.`,
+  );
+}
+
 /** What the person or lead agent that starts the others is told. */
 export function dispatcherBrief(plan: Plan, setting: BriefSetting): string {
   const { manifest, agents, dispatcher, afterwards } = plan;
@@ -69,7 +94,7 @@ export function dispatcherBrief(plan: Plan, setting: BriefSetting): string {
       ({ id, writes, reads }) =>
         `Until ${code(id)} has reported: ${codes([...writes, ...reads].map((claim) => (claim.via === 'cover' || claim.via === 'symbols' ? claim.glob.base : forwardSlashes(claim.text))))}`,
     );
-  const commands = unique(agents.flatMap((agent) => agent.commands.map(({ text }) => text.value)));
+
   const sweeps = agents.filter(({ op }) => op === 'sweep').map(({ id }) => id);
   const { making, removing } = worktrees(plan, setting);
   const isolated = agents.some(({ isolation }) => isolation === 'worktree');
@@ -89,22 +114,7 @@ export function dispatcherBrief(plan: Plan, setting: BriefSetting): string {
       afterwards.length && 'Once every agent has reported, edit each of these in one pass, from their reports:',
       bullets(claimItems(afterwards)),
     ),
-    section(
-      'Commands to pre-approve',
-      'An agent in the background cannot answer a permission prompt.',
-      fence(
-        [
-          'git show',
-          'git status',
-          'git diff',
-          ...(sweeps.length ? ['git ls-files', 'xargs -0 grep'] : []),
-          ...(isolated ? ['git add', 'git commit'] : []),
-          ...(setting.runCommand ? [`${setting.runCommand} run`] : []),
-          ...commands,
-        ].join('\n'),
-      ),
-      run && isolated && 'The worktrees lie outside this directory, so give the agents access to them too.',
-    ),
+    permissions(plan, setting),
     section(
       'Gates',
       manifest.gates.length &&

@@ -13,8 +13,15 @@ const AT_ROOT = 'cd "$(git rev-parse --show-toplevel)"';
 const EXACT_SEARCH =
   'const [text, within, ...files] = process.argv.slice(1); for (const file of files) { let all = ""; try { all = fs.readFileSync(file, "utf8").replaceAll("\\r\\n", "\\n") } catch {} if ((within ? all.split(within) : [all]).some((part) => part.includes(text))) console.log(file) }';
 
-/** A command that prints exactly the files of a claim, untracked ones too, each ended by NUL. */
-function listFiles(claims: Claim[], planFiles: string[], submodules: readonly string[]): string {
+/** The files of some claims, to git. */
+interface Files {
+  specs: string;
+  reachesSubmodule: boolean;
+  /** In a run, the agent's tree. Its commands then need no `cd`, which a harness would ask about. */
+  dir?: string;
+}
+
+function filesOf(claims: Claim[], planFiles: string[], submodules: readonly string[], dir?: string): Files {
   const left = planFiles.filter((path) => anyHolds(claims, path) && !claims.some(({ glob }) => glob.base === path));
   const excluded: Glob[] = [...claims.flatMap(({ except }) => except), ...left.map((base) => ({ base, rest: '' }))];
   const exclusions = unique(excluded.flatMap((glob) => pathspecs(glob, true)));
@@ -25,57 +32,82 @@ function listFiles(claims: Claim[], planFiles: string[], submodules: readonly st
   ]
     .map(shellWord)
     .join(' ');
-  const reachesSubmodule = submodules.some((dir) =>
-    claims.some(({ glob, files }) => isWithin(dir, glob.base) || files.some((file) => isWithin(dir, file))),
+  const reachesSubmodule = submodules.some((module) =>
+    claims.some(({ glob, files }) => isWithin(module, glob.base) || files.some((file) => isWithin(module, file))),
   );
-  if (!reachesSubmodule) return `git ls-files -z --cached --others --exclude-standard -- ${specs}`;
-  return `{ git ls-files -z --recurse-submodules -- ${specs}; git ls-files -z --others --exclude-standard -- ${specs}; }`;
+  return { specs, reachesSubmodule, dir };
 }
 
-function search(files: string, text: string, { within = '', word = false } = {}): string {
+/** A command that prints exactly those files, untracked ones too, each ended by NUL. */
+const listing = ({ specs, reachesSubmodule }: Files): string =>
+  reachesSubmodule
+    ? `{ git ls-files -z --recurse-submodules -- ${specs}; git ls-files -z --others --exclude-standard -- ${specs}; }`
+    : `git ls-files -z --cached --others --exclude-standard -- ${specs}`;
+
+const listFiles = (files: Files): string =>
+  fence(
+    files.dir
+      ? `git -C ${shellWord(files.dir)} ls-files --cached --others --exclude-standard -- ${files.specs}`
+      : `${AT_ROOT}\n${listing(files)} | tr '\\0' '\\n'`,
+    'sh',
+  );
+
+/** Empty where only `run done` can search without asking for approval. */
+function search(files: Files, text: string, { within = '', word = false } = {}): string {
   const exact = text.includes('\n') || within !== '';
+  const options = `-l${files.dir ? '' : 's'}${word ? 'w' : ''}F -e ${shellWord(text)} --`;
+  if (files.dir)
+    return exact || files.reachesSubmodule
+      ? ''
+      : fence(`git -C ${shellWord(files.dir)} grep --untracked ${options} ${files.specs} || true`, 'sh');
   const command = exact
     ? `node -e ${shellWord(EXACT_SEARCH)} -- ${shellWord(text)} ${shellWord(within)}`
-    : `grep -ls${word ? 'w' : ''}F -e ${shellWord(text)} -- /dev/null`;
-  return fence(`${AT_ROOT}\n${files} |\n  xargs -0 ${command} || true`, 'sh');
+    : `grep ${options} /dev/null`;
+  return fence(`${AT_ROOT}\n${listing(files)} |\n  xargs -0 ${command} || true`, 'sh');
 }
 
+const titled = (title: string, block: string): string[] => (block ? [paragraphs(title, block)] : []);
+
 /** The checks that show a sweep reached every file. */
-export function grepBack(agent: PlannedAgent, planFiles: string[], submodules: readonly string[]): string {
-  const checks = agent.tasks.flatMap(({ op, find, replace, claims, evidence }) => {
-    if ((op !== 'sweep' && !find) || !claims.length) return [];
-    const files = listFiles(claims, planFiles, submodules);
+export function grepBack(
+  agent: PlannedAgent,
+  planFiles: string[],
+  submodules: readonly string[],
+  dir?: string,
+): string {
+  const sweeps = agent.tasks.filter(({ op, find, claims }) => (op === 'sweep' || find) && claims.length);
+  const checks = sweeps.flatMap(({ find, replace, claims, evidence }) => {
+    const files = filesOf(claims, planFiles, submodules, dir);
     if (find) {
       const within = replace?.value.includes(find.value) ? replace.value : '';
-      const old = paragraphs(
-        'Files that still have the old text. This must print nothing:',
-        search(files, find.value, { within }),
-      );
       return [
-        old,
-        ...(replace?.value ? [paragraphs('Files that have the new text:', search(files, replace.value))] : []),
+        ...titled(
+          'Files that still have the old text. This must print nothing:',
+          search(files, find.value, { within }),
+        ),
+        ...titled('Files that have the new text:', replace?.value ? search(files, replace.value) : ''),
       ];
     }
     if (!evidence.symbols)
-      return [
-        paragraphs(
-          'The files that the sweep covers. Account for each one that you did not change:',
-          fence(`${AT_ROOT}\n${files} | tr '\\0' '\\n'`, 'sh'),
-        ),
-      ];
-    return agent.spec.symbols.map(({ value }) => {
+      return titled('The files that the sweep covers. Account for each one that you did not change:', listFiles(files));
+    return agent.spec.symbols.flatMap(({ value }) => {
       const name = value.replace(/^.*[#.]/, '');
-      return paragraphs(
+      return titled(
         `Files that still mention ${code(name)}. After a rename, explain each:`,
         search(files, name, { word: true }),
       );
     });
   });
-  return checks.length
+  const byRun =
+    dir &&
+    sweeps.some(({ op, find }) => op === 'sweep' && find) &&
+    '`run done` searches your files for the old text too, and ends your turn only if none is left.';
+  return checks.length || byRun
     ? section(
         'Grep-back',
-        'When you have finished, run each block and paste its output into your report.',
+        checks.length && 'When you have finished, run each block and paste its output into your report.',
         ...unique(checks),
+        byRun,
       )
     : '';
 }

@@ -19,6 +19,8 @@ export interface BriefSetting {
   runCommand?: string;
   /** In a run: the name of this plan, as others may join. */
   runPlan?: string;
+  /** In a run: the shared tree. */
+  root?: string;
   allotments?: Record<string, Allotment>;
   submodules?: readonly string[];
 }

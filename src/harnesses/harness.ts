@@ -74,6 +74,8 @@ export interface Definitions {
   write(agent: Subagent): string;
   /** The built-in types that change no file, and whether a definition's text makes one such. */
   readOnlyTypes: string[];
+  /** Its other built-in types. */
+  writingTypes?: string[];
   isReadOnly(definition: string): boolean;
 }
 
@@ -94,6 +96,15 @@ export interface Hooks {
   sample(cwd: string, agentType: string, command: string): Payload;
 }
 
+/** What the agents of a plan must be able to do without asking. */
+export interface Needs {
+  /** The beginnings of simple commands. */
+  commands: string[];
+  /** The trees that they edit, and the folders outside the repository that hold some of those. */
+  edits: string[];
+  outside: string[];
+}
+
 /** All that the rest of the code knows of a program that runs agents. */
 export interface Harness {
   /** As `install` and `--target` take it. */
@@ -107,6 +118,8 @@ export interface Harness {
   projectVariable?: string;
   hooks?: Hooks;
   definitions?: Definitions;
+  /** Its `permissions` setting for some needs, and the file to put that in. */
+  permissions?: { where: string; from(needs: Needs): Record<string, string[]> };
   /** Where it looks for our skill. */
   skill?: string;
 }

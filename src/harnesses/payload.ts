@@ -94,7 +94,8 @@ function spawnOf(input: Payload, output: Payload): ToolAction {
     ownWorktree: textIn(input, 'isolation') === 'worktree',
     prompt: textIn(input, 'prompt'),
     task: textIn(input, 'task'),
-    spawned: textIn(output, 'spawned'),
+    // A teammate with a process of its own has an address, `name@team`, that none of its calls will carry.
+    spawned: textIn(output, 'spawned')?.replace(/.*@.*/, '') || undefined,
     finished: textIn(output, 'status') === 'completed',
   };
 }

@@ -33,3 +33,9 @@ export const canWrite = (type: string, read: (path: string) => string | undefine
     ({ definitions: { dir, extension, readOnlyTypes, isReadOnly } }) =>
       readOnlyTypes.includes(type) || (/^[\w-]+$/.test(type) && isReadOnly(read(`${dir}/${type}.${extension}`) ?? '')),
   );
+
+/** A harness's own type of subagent, which is none of ours, whatever ours are called. */
+export const isBuiltInType = (type: string): boolean =>
+  harnessesWith('definitions').some(({ definitions: { readOnlyTypes, writingTypes = [] } }) =>
+    [...readOnlyTypes, ...writingTypes].includes(type),
+  );

@@ -64,6 +64,9 @@ function changesIn(ledger: Ledger, origin: Origin, versions: Version[], committe
     version.type === 'found' || version.unchanged ? authorsAtStart(origin, version.path) : callersOf(version);
   const last = versions.at(-1);
   if (!last) return [[]];
+  // A sandbox puts empty files into the tree while a command runs.
+  if (!committed && !last.by && !last.unkept && !snapshotReader(ledger.dir, versions, false)(last.n)?.length)
+    return [[]];
   if (last.unkept) return versions.map(makersOf);
   const contentOf = snapshotReader(ledger.dir, versions, false);
   const [head, now] = [tallyOf(committed), tallyOf(contentOf(last.n))];

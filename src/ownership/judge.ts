@@ -51,6 +51,14 @@ function meetsOnlyOwn(sets: readonly PathSet[], { affects }: Effect, { now, clai
     : met.length > 0 && !others.length;
 }
 
+/** Whether a path lies in a checkout where nobody else works. Such a one may lie inside another. */
+function isInSpare(path: string, { view, otherCheckouts, spareCheckouts = [] }: Scope): boolean {
+  const [deepest] = [view.root, ...otherCheckouts, ...spareCheckouts]
+    .filter((dir) => isWithin(dir, path))
+    .sort((a, b) => b.length - a.length);
+  return !!deepest && deepest !== view.root && !otherCheckouts.includes(deepest);
+}
+
 function judgeReach(effect: EffectOf<'reach'>, scope: Scope): Breach | undefined {
   const { reach, why } = effect;
   const where = (): string => scope.view.real(effect.cwd ?? '');
@@ -69,6 +77,7 @@ function judgeReach(effect: EffectOf<'reach'>, scope: Scope): Breach | undefined
   // Some other clone is the agent's own business.
   const checkouts = [...scope.otherCheckouts, ...(reach === 'repo' ? (scope.spareCheckouts ?? []) : [])];
   if (isAbsolute(dir) && !checkouts.some((checkout) => isWithin(checkout, dir))) return undefined;
+  if (reach !== 'repo' && isAbsolute(dir) && isInSpare(dir, scope)) return undefined;
   if (reach === 'repo') return isFree() ? undefined : refuse('repo-wide-command');
   if (isAbsolute(dir))
     return refuse('repo-wide-command', { kind: 'other-checkout', does: 'runs', home: scope.view.root });
@@ -133,6 +142,8 @@ function judgeWrite(effect: EffectOf<'write'>, scope: Scope): Breach | undefined
       : violation('command-outside-claim', { kind: 'unknown-path' }, effect, [], true);
   const reached = reachedBy(target, scope.view);
   if (action === 'delete' && scope.now?.mayUnlock(target.path)) return undefined;
+  if (reached.outside && isInSpare(reached.base, scope) && !scope.otherCheckouts.some((dir) => engulfs(reached, dir)))
+    return undefined;
   if (reached.outside) {
     const checkouts = [scope.view.root, ...scope.otherCheckouts];
     const hit = checkouts.some((dir) => isWithin(dir, reached.base) || (action !== 'append' && engulfs(reached, dir)));

@@ -1,3 +1,4 @@
+import { isBuiltInType } from '../harnesses/registry.ts';
 /** Names that a harness accepts for subagents, by agent id: lower case and hyphens, and unique. */
 export function definitionNames(ids: readonly string[]): Map<string, string> {
   const names = new Map<string, string>();
@@ -11,7 +12,7 @@ export function definitionNames(ids: readonly string[]): Map<string, string> {
         .replace(/[^a-z\d]+/g, '-')
         .replace(/^-|-$/g, '') || 'agent';
     let name = slug;
-    for (let n = 2; name !== id && taken.has(name); n += 1) name = `${slug}-${n}`;
+    for (let n = 2; (name !== id && taken.has(name)) || isBuiltInType(name); n += 1) name = `${slug}-${n}`;
     taken.add(name);
     names.set(id, name);
   }

@@ -71,6 +71,7 @@ export function freezeAgents(plan: Plan, allotted: Map<string, Allotted>, planFi
     ),
     ownDatabase: agent.ownDatabase,
     resources: agent.resources.map(({ name, declared }) => ({ name, declared })),
+    runs: agent.commands.map(({ text }) => text.value),
     commands: agent.commands
       .map(({ text, effects }) => ({ text: text.value, effects: effectsOf(effects, 'reach') }))
       .filter(({ effects }) => effects.length),

@@ -28,6 +28,8 @@ export interface FrozenAgent extends Omit<Owner, 'index' | 'state' | 'dir'> {
   grants: Pick<Classification, 'op' | 'basis'> & { adds?: boolean };
   sweeps: { find: string; replace?: string; claims: PathSet[] }[];
   resources: Omit<Resource, 'at'>[];
+  /** Every command that it is told to run. */
+  runs?: string[];
   /** Those that reach beyond files, and so may collide with a plan that comes later. */
   commands: { text: string; effects: Effect[] }[];
   /** Rules that the manifest allows it; where the manifest shows which commands that is for, only those. */

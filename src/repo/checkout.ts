@@ -48,7 +48,7 @@ export function findCheckout(path: string): Checkout | undefined {
 }
 
 /** The root of every checkout of a clone. */
-export function checkoutsOf({ commonDir }: Checkout): string[] {
+export function checkoutsOf({ commonDir }: Pick<Checkout, 'commonDir'>): string[] {
   const linked = (statOf(`${commonDir}/worktrees`) ? readdirSync(`${commonDir}/worktrees`) : [])
     .map((name) => `${commonDir}/worktrees/${name}`)
     .filter((dir) => statOf(`${dir}/gitdir`))

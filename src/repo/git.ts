@@ -24,9 +24,25 @@ const gitEnv = (options: GitOptions): NodeJS.ProcessEnv => ({ ...childEnv(), GIT
 // Loaded on first use: most guard calls start no process, and the module takes 3 ms.
 const processes = (): typeof import('node:child_process') => process.getBuiltinModule('node:child_process');
 
+const OLDEST_GIT = [2, 34] as const;
+
+function ifTooOld(): ToolError | undefined {
+  const found = /(\d+)\.(\d+)\S*/.exec(processes().spawnSync('git', ['--version'], { encoding: 'utf8' }).stdout ?? '');
+  const isOld = found && (Number(found[1]) - OLDEST_GIT[0] || Number(found[2]) - OLDEST_GIT[1]) < 0;
+  return isOld ? new ToolError(`git ${found[0]} is too old. Install git ${OLDEST_GIT.join('.')} or later.`) : undefined;
+}
+
+/** For what would otherwise fail half way. */
+export function requireRecentGit(): void {
+  const error = ifTooOld();
+  if (error) throw error;
+}
+
 function failure(args: string[], error: unknown, stderr: string): ToolError {
   if (errorCode(error) === 'ENOENT') return new ToolError('git was not found. Install it, or add it to PATH.');
-  return new ToolError(`git ${args[0]} failed: ${stderr.trim() || (error as Error | undefined)?.message}`);
+  return (
+    ifTooOld() ?? new ToolError(`git ${args[0]} failed: ${stderr.trim() || (error as Error | undefined)?.message}`)
+  );
 }
 
 /** Runs git and leaves the exit status to the caller. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { memoize, sortedUnique } from '../base/collections.ts';
 import { LIMITS } from '../base/limits.ts';
-import { below, isWithin } from '../base/paths.ts';
+import { below, child, isWithin } from '../base/paths.ts';
 import { realPath, statOf } from './checkout.ts';
 import { aliasIn, git, records, tryGit } from './git.ts';
 import type { RepoView } from './repo.ts';
@@ -36,4 +36,15 @@ export function liveView(root: string): RepoView {
     gitAlias: memoize((name: string) => aliasIn(root, name)),
     ignored: memoize((path: string) => tryGit(root, ['check-ignore', '--quiet', '--', `./${path}`]).status === 0),
   };
+}
+
+/** The same, but that the checkouts which lie inside this one count as outside it. */
+export function viewWithout(root: string, others: readonly string[]): RepoView {
+  const view = liveView(root);
+  const nested = others.filter((other) => other !== root && isWithin(root, other)).map((other) => below(root, other));
+  const real = (path: string): string => {
+    const inside = view.real(path);
+    return nested.some((dir) => isWithin(dir, inside)) ? child(root, inside) : inside;
+  };
+  return { ...view, real };
 }

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { unique } from '../base/collections.ts';
+import { errorCode, ToolError } from '../base/errors.ts';
 import { dirOf } from '../base/paths.ts';
 import { type Brief, compile, provenance } from '../briefs/compile.ts';
 import { type BriefTarget, definitionsFor, PLAIN_TARGET } from '../briefs/definitions.ts';
@@ -39,12 +40,20 @@ export function writeRunBriefs(plan: Plan, repo: Repo, frozen: FrozenPlan, dir: 
     outDir,
     runCommand: frozen.command,
     runPlan: planName(plan.manifest),
+    root,
     allotments: Object.fromEntries(allotments),
     submodules: repo.submodules,
   };
   const briefs = compile(plan, setting);
   const isAgents = ({ agent }: Brief): boolean => agent !== undefined;
-  if (outDir) writeBriefs(briefs.filter(isAgents), `${root}/${outDir}`, { prune: false });
+  try {
+    if (outDir) writeBriefs(briefs.filter(isAgents), `${root}/${outDir}`, { prune: false });
+  } catch (error) {
+    if (errorCode(error) !== 'EROFS') throw error;
+    throw new ToolError(
+      `${outDir} cannot be written from here, as happens in a sandbox. Start the run without --target: its briefs need no definitions.`,
+    );
+  }
 
   const plain = outDir ? compile(plan, { ...setting, target: PLAIN_TARGET }) : briefs;
   mkdirSync(`${dir}/briefs`, { recursive: true });

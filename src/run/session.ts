@@ -148,9 +148,9 @@ export class Session {
       this.settings,
       attendance,
     );
-    if (answer.refusal || !visit || role !== 'unplanned') return answer;
     const isCovered = (root: string): boolean =>
       root === run.plan.root || run.agents.some(({ worktree }) => worktree?.dir === root);
+    if (answer.refusal || !visit || (role !== 'unplanned' && isCovered(visit.here.root))) return answer;
     const elsewhere = await (await import('./guard/unplanned.ts')).guardUnplanned(visit, isCovered);
     return elsewhere.refusal ? elsewhere : { notices: [...(answer.notices ?? []), ...(elsewhere.notices ?? [])] };
   }

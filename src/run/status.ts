@@ -1,6 +1,8 @@
 // Where a run, or a clone with none, stands.
 
 import { addTo, groupBy, once, sortedUnique, uniqueBy } from '../base/collections.ts';
+import { needsOf } from '../briefs/needs.ts';
+import { harnessesWith } from '../harnesses/registry.ts';
 import { type Entry, type Incident, type Ledger, readEntries, type Version } from '../ledger/entries.ts';
 import { readOrigin } from '../ledger/origin.ts';
 import { rosterOf } from '../ledger/writers.ts';
@@ -51,6 +53,8 @@ export interface RunStatus {
   /** In a run these are the plans' agents, and `others` those of other sessions. */
   agents: AgentStatus[];
   others: AgentStatus[];
+  /** In a run: all that its agents need, as the `permissions` of the default harness's settings. */
+  permissions?: Record<string, string[]>;
   /** Calls that the guard refused, and commands that it let pass without being able to parse them. */
   refused: Noted[];
   unjudged: Noted[];
@@ -174,6 +178,9 @@ export function describeRun(run: Run, blocked: Map<string, Obstacle>, presence: 
     startedAt: timeOf(run.plan.startedAt),
     agents,
     others: unplannedAgents(presence, changes, (agent) => !hasPartIn(run, agent)),
+    permissions: harnessesWith('permissions')[0]?.permissions.from(
+      needsOf({ ...run.plan, gates: run.plan.manifests.flatMap(({ gates }) => gates.map(({ command }) => command)) }),
+    ),
     refused: incidentsIn(entries, 'refused'),
     unjudged: incidentsIn(entries, 'unjudged'),
   };

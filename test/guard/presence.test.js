@@ -156,3 +156,10 @@ test('a loss stays in the audit, and can be recovered, after a run has started',
     [],
   ]);
 });
+
+test('a teammate with a session of its own can join as the agent that it was started for', () => {
+  const { repo, lead } = planned();
+  lead.call('Agent', { prompt: repo.read(repo.status('a').brief) }, () => ({ agentId: 'alice@team' }));
+  const teammate = new Agent(repo, { session: 'alice' }).start();
+  expect([teammate.runs('lint-briefs run join a'), teammate.edits('a.txt', 'one', '1')]).toEqual([null, null]);
+});

@@ -66,3 +66,19 @@ test('files that a rebase brings in are nobody’s change', () => {
   repo.git('rebase', '-q', 'upstream');
   expect(brief(repo.audit())).toEqual([]);
 });
+
+test('in a large tree, files that appear, change and go are all seen', () => {
+  const repo = pair(
+    Object.fromEntries(Array.from({ length: 1500 }, (_, n) => [`${'deep/'.repeat(16)}${n % 40}/${n}.txt`, 'x\n'])),
+  );
+  const [old, fresh] = ['39/1499.txt', '38/new.txt'].map((name) => `${'deep/'.repeat(16)}${name}`);
+  repo.runs('a', './tool', () => {});
+  repo.runs('a', './tool', () => repo.write(old, 'changed by a\n').write(fresh, 'made by a\n'));
+  expect(repo.has('.git/lint-briefs/run/indexes')).toBe(true);
+  repo.runs('b', './tool', () => repo.git('stash', '-u'));
+  expect(
+    found(repo)
+      .map((line) => line.split('/').at(-1))
+      .sort(),
+  ).toEqual(['1499.txt', 'new.txt']);
+});

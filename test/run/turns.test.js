@@ -94,3 +94,23 @@ test('subagent definitions come with the run, are nobody’s change, and go with
   repo.must('run', 'end');
   expect(repo.git('status', '--porcelain')).toBe('');
 });
+
+test('a join warns if no hook saw it', () => {
+  const repo = new Repo(['a.ts', 'b.ts']).start({ agents: [agent('a', 'a.ts'), agent('b', 'b.ts')] });
+  repo.asksToRun('general-purpose', 'lint-briefs run join a');
+  expect(['a', 'b'].map((id) => repo.must('run', 'join', id).stdout.includes('no hook saw'))).toEqual([false, true]);
+});
+
+test('an old git is refused before a run starts', () => {
+  const repo = new Repo({ 'a.ts': '', 'dispatch.json': { agents: [agent('a', 'a.ts')] } });
+  const real = repo.sh('command -v git').stdout.trim();
+  repo
+    .write('../bin/git', `#!/bin/sh\n[ "$1" = --version ] && echo git version 2.30.2 || exec ${real} "$@"\n`)
+    .sh('chmod +x ../bin/git');
+  const { status, stderr } = repo.cli('run', 'start', { env: { PATH: `${repo.path('../bin')}:${process.env.PATH}` } });
+  expect([status, stderr, repo.has('.git/lint-briefs/run')]).toEqual([
+    2,
+    expect.stringContaining('2.34 or later'),
+    false,
+  ]);
+});

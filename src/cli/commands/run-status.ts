@@ -5,7 +5,8 @@ import { runStatus } from '../../run/verbs/status.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { note, print, printJson, terminalStyle } from '../output.ts';
 
-const WAIT_SECONDS = 600;
+/** A harness moves a command to the background after two minutes. */
+const WAIT_SECONDS = 100;
 
 export async function run(args: string[]): Promise<number> {
   const { values } = parseArguments('run status', args);

@@ -1,6 +1,7 @@
 import { frontMatter } from '../../base/front-matter.ts';
 import { doubleQuoted } from '../../base/quote.ts';
 import type { Harness, Hooks, Subagent } from '../harness.ts';
+import { claudePermissions } from './permissions.ts';
 
 const AGENTS = '.claude/agents';
 const WRITERS = 'Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*';
@@ -132,11 +133,13 @@ export const claude: Harness = {
     extension: 'md',
     makesWorktrees: true,
     write: writeDefinition,
+    writingTypes: ['general-purpose', 'statusline-setup'],
     readOnlyTypes: ['Explore', 'Plan', 'claude-code-guide'],
     isReadOnly(definition) {
       const tools = /^tools:(.*(?:\n\s*- .*)*)/m.exec(definition.slice(0, frontMatter(definition)?.end ?? 0))?.[1];
       return !!tools?.trim() && !/\b(?:Edit|MultiEdit|Write|NotebookEdit)\b|\*|mcp__/.test(tools);
     },
   },
+  permissions: { where: '`.claude/settings.local.json`', from: claudePermissions },
   skill: '.claude/skills/lint-briefs/SKILL.md',
 };

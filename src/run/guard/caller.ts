@@ -3,7 +3,7 @@ import { DISPATCHER } from '../../formats/manifest.ts';
 import type { ToolEvent } from '../../harnesses/event.ts';
 import type { Member } from '../../plan/frozen.ts';
 import { realPath } from '../../repo/checkout.ts';
-import { memberNamed, type Run } from '../state/run.ts';
+import { memberNamed, memberOfType, type Run } from '../state/run.ts';
 import { bind, leadsOf, memberStartedAs, noteLead } from './crew.ts';
 import type { Attendance } from './visit.ts';
 
@@ -30,7 +30,7 @@ function byIdentity(run: Run, event: ToolEvent, env: NodeJS.ProcessEnv): Caller 
     ) ?? (event.subagent ? bound[0] : undefined);
   if (joined) return { role: 'agent', agent: joined, by: 'join' };
 
-  const named = memberNamed(run, event.agentType) ?? memberNamed(run, env.LINT_BRIEFS_AGENT);
+  const named = memberOfType(run, event.agentType) ?? memberNamed(run, env.LINT_BRIEFS_AGENT);
   if (named) return { role: 'agent', agent: named, by: 'name' };
 
   const cwd = run.agents.some(({ worktree }) => worktree) ? realPath(event.cwd) : '';

@@ -6,7 +6,7 @@ import type { ToolEvent } from '../../harnesses/event.ts';
 import type { Relation } from '../../ownership/peers.ts';
 import type { Member, RunState } from '../../plan/frozen.ts';
 import type { Attendee, Presence } from '../agents/presence.ts';
-import { atWork, memberNamed, type Run, record } from '../state/run.ts';
+import { atWork, memberNamed, memberOfType, type Run, record } from '../state/run.ts';
 import type { Caller } from './caller.ts';
 import { relationTo, type Standpoint } from './company.ts';
 import type { Attendance } from './visit.ts';
@@ -53,11 +53,16 @@ function memberInPrompt(run: Run, prompt = ''): Member | undefined {
   return other ? undefined : member;
 }
 
+export const memberSpawned = (run: Run, { type, prompt }: { type?: string; prompt?: string }): Member | undefined =>
+  memberOfType(run, type) ?? memberInPrompt(run, prompt);
+
 /** Binds a caller to a member, unless someone who is still there has it. */
 export function bind(run: Run, member: Member, caller: string, presence: Presence | undefined): boolean {
   const { id, turn } = member;
   if (turn.caller === caller && !turn.vacant) return true;
-  const hasGone = turn.caller !== caller && hasStopped(member, presence);
+  // A replacement that is known by its type has been seen as the member already.
+  const isReplacing = turn.worker === caller && !!turn.caller && presence?.isKeyLive(turn.caller) === false;
+  const hasGone = turn.caller !== caller && (isReplacing || hasStopped(member, presence));
   record(run, ...(hasGone ? [{ type: 'released', agent: id } as const] : []), { type: 'joined', agent: id, caller });
   // Read again, as another caller may have joined in the same instant.
   return memberNamed(run.store.load(), id)?.turn.caller === caller;
@@ -70,7 +75,7 @@ export function noteSpawn(
   presence: Presence | undefined,
 ): void {
   if (action.kind !== 'spawn') return;
-  const member = memberNamed(run, action.type) ?? memberInPrompt(run, action.prompt);
+  const member = memberSpawned(run, action);
   if (member) noteLead(run, session);
   if (phase === 'before') record(run, { type: 'spawning', agent: member?.id ?? '', session, call, at: Date.now() });
   else record(run, { type: 'spawned', agent: member?.id ?? '', call });

@@ -1,10 +1,12 @@
 import { skimCommandLine } from '../../base/command-line.ts';
 import { anyHolds } from '../../base/globs/glob.ts';
+import { dirOf } from '../../base/paths.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
 import type { ToolEvent } from '../../harnesses/event.ts';
 import type { Call } from '../../ledger/calls.ts';
 import { claimsOf } from '../../plan/frozen.ts';
-import { liveView } from '../../repo/live-view.ts';
+import { checkoutsOf } from '../../repo/checkout.ts';
+import { liveView, viewWithout } from '../../repo/live-view.ts';
 import type { RepoView } from '../../repo/repo.ts';
 import { type Effect, effectsOf } from '../../shell/effects.ts';
 import { enrol } from '../agents/ledgers.ts';
@@ -26,9 +28,13 @@ import type { Answer } from './unplanned.ts';
 import { judgeVerb } from './verbs.ts';
 import type { Attendance, GuardSettings } from './visit.ts';
 
+/** A worktree inside the shared tree, as a harness makes for a subagent, is no part of it. */
+const sharedView = ({ dir, plan }: Run): RepoView =>
+  viewWithout(plan.root, checkoutsOf({ commonDir: dirOf(dirOf(dir)) }));
+
 /** The tree that a caller works in. A worktree that is yet to be made gives git nothing to answer from. */
 const viewFor = (run: Run, { agent }: Caller): RepoView =>
-  liveView(agent?.worktree && agent.turn.worktree?.made ? agent.worktree.dir : run.plan.root);
+  agent?.worktree && agent.turn.worktree?.made ? liveView(agent.worktree.dir) : sharedView(run);
 
 function recorderFor(run: Run, caller: Caller, event: ToolEvent): Recorder {
   const mayChange = (path: string): boolean =>
@@ -68,7 +74,7 @@ class RunGuard {
   }
 
   private callWith(reading: Reading): ToolCall {
-    return { ...recorderFor(this.run, this.caller, this.event), ...reading, view: liveView(this.run.plan.root) };
+    return { ...recorderFor(this.run, this.caller, this.event), ...reading, view: sharedView(this.run) };
   }
 
   private standpoint(): Standpoint | undefined {

@@ -25,8 +25,9 @@ import { installedStashingHook } from '../../shell/commit-hooks.ts';
 import { commandHead, type Effect, effectsOf } from '../../shell/effects.ts';
 import { filesReached } from '../../shell/targets.ts';
 import { waitsIn } from '../state/order.ts';
-import { memberNamed, type Run, treeOf } from '../state/run.ts';
+import { type Run, treeOf } from '../state/run.ts';
 import type { Caller } from './caller.ts';
+import { memberSpawned } from './crew.ts';
 import { changesAnything, FILE_TOOL } from './effects.ts';
 import { typedFrom } from './notices.ts';
 import { erasingRestore } from './overwrites.ts';
@@ -113,7 +114,7 @@ function liftsTheGuard(caller: Caller, effects: Effect[], view: RepoView): Refus
 }
 
 function secondWorktree(run: Run, { action }: ToolEvent): Refusal | undefined {
-  const agent = action.kind === 'spawn' && action.ownWorktree ? memberNamed(run, action.type) : undefined;
+  const agent = action.kind === 'spawn' && action.ownWorktree ? memberSpawned(run, action) : undefined;
   return agent && { kind: 'second-worktree', agent: agent.id, dir: treeOf(run, agent) };
 }
 
@@ -145,7 +146,7 @@ export function breachOfPlan(
   const given = scopeOf(ownership, caller, {
     view,
     otherCheckouts: checkoutsInUse(run, caller, attendance).filter((root) => root !== view.root),
-    spareCheckouts: effectsOf(effects, 'reach').length ? checkoutsOf(requireCheckout(run.plan.root)) : [],
+    spareCheckouts: checkoutsOf(requireCheckout(run.plan.root)),
     stashingHook: once(() => installedStashingHook(view, installedCommitHook(view.root))),
     now: presentIn(run, caller, call, view, attendance),
   });

@@ -16,7 +16,6 @@ import type { RepoView } from '../../repo/repo.ts';
 import type { Subject } from '../../shell/effects.ts';
 import { atWork, type Run } from '../state/run.ts';
 import { authorOf, type Caller } from './caller.ts';
-import { hasPartIn } from './crew.ts';
 import { checkoutsNamed, lastCommitter, ownPorts, peersOf, picksOwn, resolved } from './holdings.ts';
 import type { ToolCall } from './recording.ts';
 import type { Attendance } from './visit.ts';
@@ -29,7 +28,9 @@ export function checkoutsInUse(run: Run, { role, agent }: Caller, attendance: At
   const isMember = role === 'agent' || role === 'stranger';
   const members = isMember ? [...run.agents, ...run.retired] : atWork(run);
   const outsiders =
-    attendance && role !== 'unplanned' ? peersOf(attendance).filter((peer) => !hasPartIn(run, peer)) : [];
+    attendance && role !== 'unplanned' && checkoutsOf(requireCheckout(run.plan.root)).length > 1
+      ? peersOf(attendance)
+      : [];
   const own = agent?.worktree?.dir ?? run.plan.root;
   const checkout = requireCheckout(run.plan.root);
   const clone = new Set(outsiders.length ? checkoutsOf(checkout) : []);
@@ -39,7 +40,14 @@ export function checkoutsInUse(run: Run, { role, agent }: Caller, attendance: At
     run.plan.root,
     ...main,
     ...members.flatMap(({ worktree }) => worktree?.dir ?? []),
-    ...outsiders.flatMap(({ checkouts }) => Object.keys(checkouts).filter((root) => clone.has(root))),
+    ...outsiders.flatMap(({ checkouts }) =>
+      Object.keys(checkouts).filter(
+        (root) =>
+          clone.has(root) &&
+          !Object.hasOwn(attendance?.self.checkouts ?? {}, root) &&
+          !run.agents.some(({ worktree }) => worktree?.dir === root),
+      ),
+    ),
   ].filter((root) => root !== own);
 }
 

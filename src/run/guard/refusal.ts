@@ -22,7 +22,7 @@ const NEXT_STEPS = {
   'wait-for-holders': (_: { agents: string[] }, verb: Verb) =>
     `Wait with ${verb('status --wait')} until its turn is over.`,
   'stay-in-worktree': (o: { dir: string }) =>
-    `Work only in ${code(o.dir)}: give tools paths below it, and begin commands with ${code(`cd ${shellWord(o.dir)} &&`)}.`,
+    `Work only in ${code(o.dir)}: give tools paths below it, run git as ${code(`git -C ${shellWord(o.dir)}`)}, and begin other commands with ${code(`cd ${shellWord(o.dir)} &&`)}.`,
   'leave-to-holders': (o: { agents: string[]; later?: boolean }) =>
     `${codeList(o.agents, 6)} ${o.agents.length > 1 ? 'are' : 'is'} ${o.later ? 'to' : 'at'} work there: leave it, and report what is needed to the dispatcher.`,
   'leave-to-dispatcher': (_: object) => 'It is the dispatcher’s: leave it, and report what you need there.',
@@ -50,6 +50,10 @@ const OTHER_REFUSALS = {
   'second-worktree': (o: Of<{ dir: string }>): Words => [
     `${code(o.agent)} works in ${code(o.dir)}, and its brief takes it there.`,
     'Start it again without `isolation`.',
+  ],
+  'in-other-worktree': (o: Of<{ dir: string }>): Words => [
+    `${code(o.agent)} works in ${code(o.dir)}, and you were started in a worktree that the run does not merge.`,
+    'Change nothing, and report that the dispatcher must start you again without `isolation`.',
   ],
   'across-claims': (o: { command: string; agents: string[] }): Words => [
     `${code(clip(o.command))} changes the files of ${codeList(o.agents)}, who are at work at the same time.`,

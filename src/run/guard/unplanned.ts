@@ -2,10 +2,10 @@
 
 import { unique, uniqueBy } from '../../base/collections.ts';
 import { toGlob } from '../../base/globs/glob.ts';
-import { below, child, isAbsolute, isWithin } from '../../base/paths.ts';
+import { isAbsolute, isWithin } from '../../base/paths.ts';
 import { NO_ROLES } from '../../ledger/roles.ts';
 import { type Checkout, checkoutsOf, findCheckout, realPath } from '../../repo/checkout.ts';
-import { liveView } from '../../repo/live-view.ts';
+import { liveView, viewWithout } from '../../repo/live-view.ts';
 import type { RepoView } from '../../repo/repo.ts';
 import { type Effect, effectsOf } from '../../shell/effects.ts';
 import { enrol } from '../agents/ledgers.ts';
@@ -53,19 +53,6 @@ export function checkoutsTouched({ home, here }: Visit, effects: Effect[]): Chec
         .flatMap((root) => findCheckout(root) ?? [])
     : [];
   return uniqueBy([here, ...found.filter(isOwn), ...inside], ({ root }) => root);
-}
-
-/** A worktree that lies inside a checkout has a ledger of its own. */
-function viewWithout(root: string, others: Checkout[]): RepoView {
-  const view = liveView(root);
-  const nested = others
-    .filter((other) => other.root !== root && isWithin(root, other.root))
-    .map((other) => below(root, other.root));
-  const real = (path: string): string => {
-    const inside = view.real(path);
-    return nested.some((dir) => isWithin(dir, inside)) ? child(root, inside) : inside;
-  };
-  return { ...view, real };
 }
 
 async function guardCheckout(visit: Visit, checkout: Checkout, reading: Reading, view: RepoView): Promise<Answer> {
@@ -127,7 +114,15 @@ export async function guardUnplanned(
   const checkouts = checkoutsTouched(visit, reading.effects);
   const notices: Notice[] = [];
   for (const checkout of checkouts.filter(({ root }) => !isCovered(root))) {
-    const answer = await guardCheckout(visit, checkout, reading, viewWithout(checkout.root, checkouts));
+    const answer = await guardCheckout(
+      visit,
+      checkout,
+      reading,
+      viewWithout(
+        checkout.root,
+        checkouts.map(({ root }) => root),
+      ),
+    );
     if (answer.refusal) return answer;
     notices.push(...(answer.notices ?? []));
   }

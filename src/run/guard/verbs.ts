@@ -1,12 +1,14 @@
 import { skimCommandLine } from '../../base/command-line.ts';
 import { anyHolds } from '../../base/globs/glob.ts';
+import { isWithin } from '../../base/paths.ts';
 import type { ToolEvent } from '../../harnesses/event.ts';
 import { claimsOf, type Member } from '../../plan/frozen.ts';
+import { findCheckout, isWorktreeOf, requireCheckout } from '../../repo/checkout.ts';
 import { liveView } from '../../repo/live-view.ts';
 import type { EffectOf } from '../../shell/effects.ts';
 import { absolute } from '../../shell/shell.ts';
 import type { Presence } from '../agents/presence.ts';
-import { memberNamed, type Run } from '../state/run.ts';
+import { memberNamed, type Run, treeOf } from '../state/run.ts';
 import { type Caller, callerKey } from './caller.ts';
 import { bind, isAttended } from './crew.ts';
 import type { Refusal } from './refusal.ts';
@@ -17,6 +19,15 @@ function join(run: Run, caller: Caller, wanted: Member, event: ToolEvent, presen
   if (caller.agent && caller.agent !== wanted && (!free || (caller.by === 'worktree' && !event.subagent))) {
     return { kind: 'other-identity', agent: caller.agent.id };
   }
+  // A harness keeps a subagent inside the worktree that it has made for it.
+  const here = event.subagent && findCheckout(event.cwd);
+  if (
+    here &&
+    isWithin(run.plan.root, here.root) &&
+    here.root !== run.plan.root &&
+    isWorktreeOf(requireCheckout(run.plan.root).commonDir, here.root)
+  )
+    return { kind: 'in-other-worktree', agent: wanted.id, dir: treeOf(run, wanted) };
   const key = callerKey(event);
   if (!key) return caller;
   return bind(run, wanted, key, presence)

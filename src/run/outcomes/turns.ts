@@ -17,7 +17,8 @@ export const OBSTACLES = {
     `the changes of ${code(o.agent)} to ${codeList(o.paths)} are neither in the tree nor in a commit. Bring them back and commit them, or go on without them after ${verb(`done ${o.agent}`)}.`,
   'conflicting-work': (o: { paths: string[] }, verb: Verb) =>
     `the work that it comes after conflicts in ${codeList(o.paths)}. Resolve that with ${verb('integrate')}.`,
-  'worktree-failed': (o: { error: string }) => `its worktree could not be made: ${o.error}`,
+  'worktree-failed': (o: { error: string }) =>
+    `its worktree could not be made: ${o.error}${o.error.includes('Read-only file system') ? '\nA sandbox keeps git from making worktrees. Run this outside the sandbox, or use `isolation: shared`.' : ''}`,
   'setup-failed': (o: ShellFailure) => `the setup command ${code(clip(o.command))} ${o.how}. ${describeOutput(o)}`,
 };
 export type Obstacle = KindsOf<typeof OBSTACLES>;
@@ -43,6 +44,8 @@ export const TURN_OUTCOMES = {
     };
     return `You are ${code(o.agent)}. ${standing[o.state]}`;
   },
+  unguarded: (_: object) =>
+    'Warning: no hook saw this call, so nothing keeps you to your files. Keep to them yourself, and tell the dispatcher.',
   environment: (o: { env: Record<string, string> }) => `Yours alone: ${assignments(o.env)}`,
   brief: (o: Of<{ file: string }>, verb: Verb) => `Your brief is ${o.file}; ${verb(`brief ${o.agent}`)} prints it.`,
 

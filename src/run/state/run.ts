@@ -3,6 +3,7 @@ import { ToolError } from '../../base/errors.ts';
 import { nearest } from '../../base/nearest.ts';
 import { dirOf, fold } from '../../base/paths.ts';
 import { list } from '../../base/words.ts';
+import { isBuiltInType } from '../../harnesses/registry.ts';
 import { forgetCalls } from '../../ledger/calls.ts';
 import { enter, type Ledger } from '../../ledger/entries.ts';
 import type { Member, RunState } from '../../plan/frozen.ts';
@@ -100,3 +101,7 @@ export function dismiss({ ledger }: Run, agents: Member[]): void {
   );
   forgetCalls(ledger, (call) => agents.some(({ id }) => id === call.agent));
 }
+
+/** The member whose subagent definition a type is. */
+export const memberOfType = (run: Run, type: string | undefined): Member | undefined =>
+  type && isBuiltInType(type) ? undefined : memberNamed(run, type);

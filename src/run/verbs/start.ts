@@ -9,7 +9,7 @@ import type { Plan } from '../../plan/plan.ts';
 import { companyIn } from '../../plan/thaw.ts';
 import { withPrefixedIds } from '../../plan/together.ts';
 import { RUN_DIR, requireCheckout, statOf } from '../../repo/checkout.ts';
-import { currentBranch } from '../../repo/git.ts';
+import { currentBranch, requireRecentGit } from '../../repo/git.ts';
 import { withLock } from '../../repo/lock.ts';
 import type { Repo } from '../../repo/repo.ts';
 import { lint } from '../../rules/lint.ts';
@@ -108,6 +108,7 @@ export async function startRun(plan: Plan, repo: Repo, options: StartOptions = {
   if (hasErrors(linted.findings))
     return { ...linted, ...resultOf(false, [{ kind: 'plan-has-errors', runOpen: !!statOf(dir) }]) };
 
+  requireRecentGit();
   const store = new RunStore(dir);
   const opened = !statOf(dir) && (await openNewRun(plan, repo, dir, options));
   const { ok, outcomes, ...found }: Admission = opened
