@@ -24,6 +24,14 @@ export const forwardSlashes = (path: string): string => path.replaceAll('\\', '/
 
 export const isAbsolute = (path: string): boolean => /^(?:[A-Za-z]:)?\//.test(path);
 
+/** Git Bash spells `C:/x` as `/c/x`. `near` is a path in the checkout, whose spelling of its drive is kept. */
+export function withDrive(path: string, near = ''): string {
+  const letter = /^\/([A-Za-z])(?:\/|$)/.exec(path)?.[1]?.toUpperCase();
+  const own = /^([A-Za-z]):/.exec(near)?.[1];
+  if (!letter || !(own || process.platform === 'win32')) return path;
+  return `${own?.toUpperCase() === letter ? own : letter}:/${path.slice(3)}`;
+}
+
 /** What two spellings of one file have in common. */
 export const fold = (path: string): string => path.normalize('NFC').toLowerCase();
 

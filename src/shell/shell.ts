@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Function as FunctionNode } from 'unbash';
 import { LIMITS } from '../base/limits.ts';
-import { ancestors, isAbsolute } from '../base/paths.ts';
+import { ancestors, isAbsolute, withDrive } from '../base/paths.ts';
 import { shellWord } from '../base/quote.ts';
 import type { RepoView } from '../repo/repo.ts';
 import type { Effect, Target } from './effects.ts';
@@ -83,7 +83,7 @@ export function spell(args: readonly Arg[]): string {
 /** An absolute path or pattern. A part that is unknown could be anything, unless it is the start. */
 export function absolute(text: string, cwd: string | undefined): string | undefined {
   if (text.startsWith(UNKNOWN)) return undefined;
-  const path = text
+  const path = withDrive(text, cwd)
     .replaceAll(UNKNOWN, '*')
     .replace(/^([A-Za-z]):\\/, '$1:/')
     .replace(/(?:^|\/)\.\.\.$/, '/.')
