@@ -44,7 +44,8 @@ const MODES = {
 };
 const INSTALLING = {
   about: `  git                 A pre-commit hook that checks staged manifests
-  {harnesses}       The guard, as that harness's hook around each tool
+  {harnesses}
+                      The guard, as that harness's hook around each tool
   skill               A skill that teaches a lead agent to use lint-briefs`,
   operands: '<what>',
   access: 'dispatcher',

@@ -20,12 +20,13 @@ export interface Brief {
 const digest = (text: string): string =>
   createHash('sha256').update(text.replaceAll('\r\n', '\n').trim()).digest('hex').slice(0, 12);
 
-const SEAL = new RegExp(`^(?:<!--|#) ${BRIEF_MARK} \\(([0-9a-f]{12})\\)(?: -->)?\\s*$`, 'm');
+const SEAL = new RegExp(`^(?:<!--|#|//) ${BRIEF_MARK} \\(([0-9a-f]{12})\\)(?: -->)?\\s*$`, 'm');
 
 /** Ends a file with a mark by which it is known as ours, and as unedited. */
 export function sealed(name: string, body: string): string {
   const mark = `${BRIEF_MARK} (${digest(body)})`;
-  return `${body}\n\n${name.endsWith('.toml') ? `# ${mark}` : `<!-- ${mark} -->`}\n`;
+  const comment = name.endsWith('.toml') ? '#' : name.endsWith('.js') ? '//' : undefined;
+  return `${body}\n\n${comment ? `${comment} ${mark}` : `<!-- ${mark} -->`}\n`;
 }
 
 /** Whether a file is ours as we wrote it, ours with someone's changes, or not ours. */

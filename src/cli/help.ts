@@ -3,7 +3,7 @@ import { list } from '../base/words.ts';
 import { briefTargets, definitionsFor } from '../briefs/definitions.ts';
 import { FORMATS } from '../formats/registry.ts';
 import type { Harness } from '../harnesses/harness.ts';
-import { harnessesWith } from '../harnesses/registry.ts';
+import { harnessesWith, INSTALLABLE } from '../harnesses/registry.ts';
 import { usageOf } from './arguments.ts';
 
 const withDefault = ([first, ...rest]: string[]): string => list([`${first} (default)`, ...rest], 20, 'or');
@@ -11,7 +11,7 @@ const namesWith = (feature: keyof Harness): string[] => harnessesWith(feature).m
 
 const LISTS: Record<string, () => string> = {
   formats: () => FORMATS.map(({ name }) => name).join(', '),
-  harnesses: () => namesWith('hooks').join(', '),
+  harnesses: () => INSTALLABLE.map(({ name }) => name).join(', '),
   skills: () => withDefault(namesWith('skill')),
   targets: () => withDefault(briefTargets()),
   dirs: () =>

@@ -1,4 +1,5 @@
 import type { ToolEvent } from './event.ts';
+import type { Shape } from './install/shape.ts';
 export type Payload = Record<string, unknown>;
 
 /** A `harmless` tool writes no file. A tool of no kind may write anything. */
@@ -15,6 +16,7 @@ export type Field =
       | 'spawnedType'
       | 'isolation'
       | 'prompt'
+      | 'opening'
       | 'task'
       | 'spawned'
       | 'spawnCall'
@@ -79,19 +81,34 @@ export interface Definitions {
   isReadOnly(definition: string): boolean;
 }
 
+/** What a harness demands of a settings file before it runs the hooks there. Plain JSON, unless this says otherwise. */
+export interface SettingsRules {
+  comments?: boolean;
+  shape?(): Shape;
+  /** The setting that switches every hook off. A later settings file overrides an earlier one. */
+  offSwitch?: { path: string[]; value: boolean };
+  /** The user's own settings. With `wins`, a project cannot switch on what they switch off. */
+  user?(env: NodeJS.ProcessEnv, home: string): { file: string; wins?: boolean };
+}
+
+/** What `install` tells the user: what is still to do after a change, and when the hook runs at all. */
+export interface Advice {
+  next?: string;
+  proviso?: string;
+}
+
 /** How `install` adds the guard to the first of a harness's settings files. */
-export interface Hooks {
+export interface Hooks extends Advice {
   /** The tools to guard at each event. */
   events: Record<string, string>;
-  /** The events of a session's or subagent's start, and of its end. */
+  /** The events of a session's or subagent's start, and of its end. With no `ends`, only runs are guarded. */
   starts: string[];
-  ends: { session: string; subagent: string };
-  /** The setting that switches every hook off. */
-  offSwitch?: string;
+  ends?: { session: string; subagent: string };
+  /** How many of its timeout's units make a second. Default: 1. */
+  perSecond?: number;
+  rules?: SettingsRules;
   /** A folder that the harness watches only if it is there when it starts. */
   watched?: string;
-  /** What the user still has to do. */
-  next: string;
   /** The payload with which a subagent of some type asks to run a command. */
   sample(cwd: string, agentType: string, command: string): Payload;
 }
@@ -103,6 +120,24 @@ export interface Needs {
   /** The trees that they edit, and the folders outside the repository that hold some of those. */
   edits: string[];
   outside: string[];
+}
+
+/** The hook as an extension needs it. */
+export interface HookLine {
+  /** For `sh` or PowerShell, with a payload on standard input. */
+  command: string;
+  seconds: number;
+  runsOnly: boolean;
+  /** Below the git common directory. With no `markerDir`, no agent passes unseen for being alone. */
+  runDir: string;
+  markerDir?: string;
+}
+
+/** For a harness that loads code and runs no hook commands. The code is the first of its settings files. */
+export interface Extension extends Advice {
+  write(hook: HookLine): string;
+  /** A module in which a subagent of some type asks the one at `url` to run a command. It prints only a `"deny"`. */
+  trial(url: string, cwd: string, agentType: string, command: string): string;
 }
 
 /** All that the rest of the code knows of a program that runs agents. */
@@ -117,6 +152,7 @@ export interface Harness {
   /** The variable by which it tells a hook where it was started. */
   projectVariable?: string;
   hooks?: Hooks;
+  extension?: Extension;
   definitions?: Definitions;
   /** Its `permissions` setting for some needs, and the file to put that in. */
   permissions?: { where: string; from(needs: Needs): Record<string, string[]> };

@@ -3,7 +3,7 @@
 import { closeSync, openSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ToolError } from '../base/errors.ts';
-import { forwardSlashes } from '../base/paths.ts';
+import { forwardSlashes, withDrive } from '../base/paths.ts';
 import type { Replacement } from '../base/replacement.ts';
 import { statOf } from '../repo/checkout.ts';
 import { readUpTo } from '../repo/descriptors.ts';
@@ -72,7 +72,7 @@ function partRead(input: Payload): { offset?: number; limit?: number } {
 }
 
 function absolutePath(path: string, cwd: string): string {
-  const whole = forwardSlashes(resolve(cwd, forwardSlashes(path)));
+  const whole = forwardSlashes(resolve(cwd, withDrive(forwardSlashes(path), cwd)));
   // Claims on new files are spelt in this form.
   return whole === whole.normalize('NFC') || statOf(whole) ? whole : whole.normalize('NFC');
 }
@@ -133,7 +133,7 @@ function actionOf(payload: Payload, cwd: string): ToolAction {
 }
 
 export const cwdOf = (payload: Payload): string =>
-  forwardSlashes(resolve(forwardSlashes(textIn(payload, 'cwd') ?? '.')));
+  forwardSlashes(resolve(withDrive(forwardSlashes(textIn(payload, 'cwd') ?? '.'))));
 
 export function phaseOf(payload: Payload, dialect: Dialect): ToolEvent['phase'] {
   const name = textIn(payload, 'event')?.toLowerCase();
@@ -166,7 +166,9 @@ export function toEvent(payload: Payload, dialect: Dialect): ToolEvent {
     knows: dialect.knows,
     again: !!valueIn(payload, 'again'),
     action: actionOf(payload, cwd),
-    opening: () => firstLineOf(dialect.filesOf?.(payload, textIn(payload, 'subagent') ?? '')?.transcript),
+    opening: () =>
+      textIn(payload, 'opening') ??
+      firstLineOf(dialect.filesOf?.(payload, textIn(payload, 'subagent') ?? '')?.transcript),
     spawnOf(subagent) {
       const facts = readJsonFile<Payload>(dialect.filesOf?.(payload, subagent)?.spawn ?? '') ?? {};
       return { call: textIn(facts, 'spawnCall'), task: textIn(facts, 'task') };

@@ -66,7 +66,7 @@ export function harnessProcess(): ProcessId | undefined {
   for (let pid = process.ppid; pid > 0; ) {
     const status = ON_LINUX ? linuxStatus(pid) : psStatus(pid);
     if (!status) return undefined;
-    if (!/(?:^|[/-])(?:(?:ba|da|z|k|fi|a)?sh|env|timeout|npx|npm exec.*)$/.test(status.name)) return identify(pid);
+    if (!/(?:^|[/-])(?:(?:ba|da|z|k|fi|a|pw)?sh|env|timeout|npx|npm exec.*)$/.test(status.name)) return identify(pid);
     pid = status.parent;
   }
   return undefined;

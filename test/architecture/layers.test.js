@@ -59,8 +59,8 @@ test('readers, ownership, plans, rules, briefs and reports do no I/O', () => {
 test.each([
   [
     'harness',
-    /claude|codex|copilot|gemini|\bcursor\b/i,
-    /^harnesses\/(?:claude|codex|copilot|gemini|cursor|registry)\b/,
+    /claude|codex|copilot|gemini|opencode|\bcursor\b/i,
+    /^harnesses\/(?:claude|codex|copilot|gemini|cursor|opencode|registry)\b/,
   ],
   [
     'format',

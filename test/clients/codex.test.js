@@ -33,3 +33,10 @@ test('in its sandbox, a compiled subagent is held to its claim, and leaves `run 
   for (const id of ['a', 'b']) repo.must('run', 'done', id);
   expect(brief(repo.write('a.txt', 'old\n').audit())).toEqual(['error lost-update a a.txt']);
 });
+
+test('a comment in its hooks file switches the guard off, as `install` says', async () => {
+  const repo = guarded(codex).start({ agents: PAIR });
+  repo.write('.codex/hooks.json', `// Ours.\n${repo.read('.codex/hooks.json')}`);
+  await play(codex, repo, { lead: [edit('a.txt', 'old', 'new')] });
+  expect([repo.read('a.txt'), repo.cli('install', 'codex').status]).toEqual(['new\n', 2]);
+});

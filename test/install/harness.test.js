@@ -7,6 +7,7 @@ const commandIn = (repo, file) => JSON.parse(repo.read(file)).hooks.PreToolUse.a
 describe.each([
   ['claude', '.claude/settings.json'],
   ['codex', '.codex/hooks.json'],
+  ['gemini', '.gemini/settings.json'],
 ])('%s', (harness, file) => {
   test('it merges into existing settings, changes nothing a second time, and can be undone', () => {
     const theirs = `${JSON.stringify({ model: 'x', hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: 'mine' }] }] } }, null, '\t')}\n`;
@@ -46,6 +47,21 @@ test('with no run open the hook needs nothing but the shell; with one, it refuse
     expect(repo.spawn('sh', ['-c', command], { input, cwd }).stdout).toContain('"deny"');
 });
 
+test('a hook of an earlier release is replaced', () => {
+  const old = { hooks: [{ type: 'command', command: ': lint-briefs guard; d=$PWD/. h=; exit 0' }] };
+  const repo = new Repo({ '.claude/settings.json': { hooks: { PreToolUse: [old] } } });
+  repo.must('install', 'claude');
+  expect(JSON.parse(repo.read('.claude/settings.json')).hooks.PreToolUse).toHaveLength(1);
+  expect(commandIn(repo, '.claude/settings.json')).toContain('launch.sh');
+});
+
+test('Gemini’s hook has its timeout in milliseconds, and is for runs alone', () => {
+  const repo = new Repo({ '.gemini/settings.json': '// Ours.\n{}' });
+  expect(repo.must('install', 'gemini').stdout).not.toContain('with or without a plan');
+  expect(repo.read('.gemini/settings.json')).toContain('"timeout": 30000');
+  expect(repo.read('.gemini/settings.json')).not.toContain('SessionStart');
+});
+
 test('installing again changes the mode, and --runs-only needs no lifecycle events', () => {
   const repo = new Repo();
   repo.must('install', 'claude', '--one-writer');
@@ -79,6 +95,13 @@ test('the hook starts the guard only while an agent has company', () => {
   const subagent = { agent_id: 'a', agent_type: 'Explore' };
   const steps = [['SessionStart'], ['SubagentStart', subagent], ['SubagentStop', subagent], ['SessionEnd']];
   expect(steps.map((step) => fire(repo, ...step) || startsGuard())).toEqual([false, true, false, false]);
+});
+
+test('a guard that cannot start does not fail the hook, and the user is told', () => {
+  const repo = new Repo();
+  repo.must('install', 'claude');
+  repo.write('.git/lint-briefs/launch.sh', 'exit 127');
+  expect(JSON.parse(fire(repo, 'SessionStart')).systemMessage).toContain('passed unchecked');
 });
 
 test('a subagent that another hook sends back to work is seen again', () => {

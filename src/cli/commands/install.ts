@@ -1,15 +1,16 @@
 import { readFileSync } from 'node:fs';
 import type { CommandName } from '../../base/command-line.ts';
 import { ToolError } from '../../base/errors.ts';
-import { type GuardMode, hookCommand } from '../../harnesses/install/hook-command.ts';
+import type { Harness } from '../../harnesses/harness.ts';
+import { type GuardMode, hookCommand, hookLine } from '../../harnesses/install/hook-command.ts';
 import { hooksFile, installHooks, uninstallHooks } from '../../harnesses/install/hooks.ts';
 import { writeLauncher } from '../../harnesses/install/launcher.ts';
-import { selfTest } from '../../harnesses/install/self-test.ts';
-import { type HarnessWith, harnessesWith } from '../../harnesses/registry.ts';
+import { type Asker, askExtension, askHook, selfTest } from '../../harnesses/install/self-test.ts';
+import { type HarnessWith, harnessesWith, INSTALLABLE } from '../../harnesses/registry.ts';
 import { type Checkout, requireCheckout } from '../../repo/checkout.ts';
 import { choice, guardModeOf, parseArguments } from '../arguments.ts';
 import { installGitHook, uninstallGitHook } from '../install/git-hook.ts';
-import { installSkill, uninstallSkill } from '../install/skill.ts';
+import { installSealed, uninstallSealed } from '../install/sealed-file.ts';
 import { executable, packageFile } from '../installation.ts';
 import { say } from '../output.ts';
 
@@ -21,37 +22,52 @@ function skill({ root }: Checkout, target: string | undefined, undo: boolean): s
     able.map(({ name }) => name),
   );
   const file = able.find(({ name }) => name === chosen)?.skill;
-  if (undo) return uninstallSkill(`${root}/${file}`) ? `Removed ${file}.` : `There is no ${file}.`;
-  return installSkill(`${root}/${file}`, readFileSync(packageFile('skill/SKILL.md'), 'utf8'))
+  if (undo) return uninstallSealed(`${root}/${file}`) ? `Removed ${file}.` : `There is no ${file}.`;
+  return installSealed(`${root}/${file}`, readFileSync(packageFile('skill/SKILL.md'), 'utf8'))
     ? `Wrote ${file}.`
     : `${file} is up to date.`;
 }
 
-function hooks(checkout: Checkout, harness: HarnessWith<'hooks'>, mode: GuardMode, undo: boolean): void {
-  const [{ name }, { next }, file] = [harness, harness.hooks, hooksFile(harness)];
-  if (undo) {
-    say(uninstallHooks(checkout.root, harness) ? `Removed the guard from ${file}.` : `${file} does not run the guard.`);
-    return;
+/** Adds the guard, as settings or as code. Returns whether that changed anything, and how to try it. */
+function add(root: string, harness: Harness, mode: GuardMode): { changed: boolean; ask: Asker } {
+  if (harness.extension) {
+    const source = harness.extension.write(hookLine(mode));
+    const changed = installSealed(`${root}/${hooksFile(harness)}`, source);
+    return { changed, ask: askExtension(harness.extension, source) };
   }
-  const changed = installHooks(checkout.root, harness, mode);
+  const hooked = harness as HarnessWith<'hooks'>;
+  return { changed: installHooks(root, hooked, mode), ask: askHook(hooked.hooks, hookCommand(mode, true)) };
+}
+
+function remove({ root }: Checkout, harness: Harness): string {
+  const file = hooksFile(harness);
+  const removed = harness.extension ? uninstallSealed(`${root}/${file}`) : uninstallHooks(root, harness);
+  return removed ? `Removed the guard from ${file}.` : `${file} does not run the guard.`;
+}
+
+function guard({ root }: Checkout, harness: Harness, mode: GuardMode): void {
+  const [{ name, hooks, extension }, file] = [harness, hooksFile(harness)];
+  const { next, proviso } = hooks ?? extension ?? {};
+  const hearsAgents = !!(extension ?? hooks?.ends);
+  const { changed, ask } = add(root, harness, mode === 'default' && !hearsAgents ? 'runs-only' : mode);
   say(
     changed
       ? `Added the guard to ${file}. \`lint-briefs uninstall ${name}\` takes it out.`
       : `${file} runs the guard already.`,
   );
-  selfTest(harness, hookCommand(mode, true), executable());
+  selfTest(ask, executable());
   say(
     'Self-test passed: the hook let an agent write its own file, and refused it another’s.',
-    ...(changed && mode !== 'runs-only'
+    ...(changed && hearsAgents && mode !== 'runs-only'
       ? ['From their next start, sessions and subagents here are guarded, with or without a plan.']
       : []),
-    ...(changed ? [next] : []),
+    ...[proviso, changed && next].flatMap((line) => line || []),
   );
 }
 
 export async function run(args: string[], name: CommandName): Promise<number> {
   const { values, positionals } = parseArguments('install', args);
-  const able = harnessesWith('hooks');
+  const able = INSTALLABLE;
   const what = choice('What to install', positionals[0] ?? '', ['git', 'skill', ...able.map((one) => one.name)]);
   const harness = able.find((one) => one.name === what);
   const { undo = name === 'uninstall' } = values;
@@ -61,7 +77,8 @@ export async function run(args: string[], name: CommandName): Promise<number> {
   const checkout = requireCheckout('.');
   if (!undo && what !== 'skill') writeLauncher(checkout, executable());
   if (what === 'git') say(undo ? uninstallGitHook(checkout) : installGitHook(checkout));
-  else if (harness) hooks(checkout, harness, mode, undo);
+  else if (harness && undo) say(remove(checkout, harness));
+  else if (harness) guard(checkout, harness, mode);
   else say(skill(checkout, values.target, undo));
   return 0;
 }

@@ -2,6 +2,7 @@ import { frontMatter } from '../../base/front-matter.ts';
 import { doubleQuoted } from '../../base/quote.ts';
 import type { Harness, Hooks, Subagent } from '../harness.ts';
 import { claudePermissions } from './permissions.ts';
+import { CLAUDE_SETTINGS } from './settings.ts';
 
 const AGENTS = '.claude/agents';
 const WRITERS = 'Bash|PowerShell|Monitor|Edit|MultiEdit|Write|NotebookEdit|mcp__.*';
@@ -123,7 +124,8 @@ export const claude: Harness = {
       PostToolUseFailure: `${WRITERS}|Agent`,
     },
     ...CLAUDE_LIFECYCLE,
-    offSwitch: 'disableAllHooks',
+    rules: CLAUDE_SETTINGS,
+    proviso: 'Claude Code reads this hook only when it starts in the root of the repository, not in a folder below.',
     watched: AGENTS,
     next: `If Claude Code is running and had no ${AGENTS} folder, restart it, so that it will see new subagents.`,
     sample: claudeSample,

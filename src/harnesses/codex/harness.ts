@@ -37,7 +37,7 @@ export const codex: Harness = {
   hooks: {
     events: { PreToolUse: WRITERS, PostToolUse: WRITERS },
     ...CLAUDE_LIFECYCLE,
-    next: 'Codex skips a new hook until you trust it: open /hooks there.',
+    proviso: 'Codex skips a new hook until you trust it: open /hooks there.',
     sample: claudeSample,
   },
   definitions: {

@@ -1,10 +1,14 @@
 import { unique } from '../../base/collections.ts';
 import { shellWord } from '../../base/quote.ts';
 import { HAS_LED, MARKER_DIR, RESIDENT_DIR, RUN_DIR } from '../../repo/checkout.ts';
+import type { HookLine } from '../harness.ts';
 import { DEFAULT_DIALECT, harnessesWith } from '../registry.ts';
 import { LAUNCHER } from './launcher.ts';
-/** Marks a hook as ours. It is the shell's do-nothing command, with our name. */
+import { forPowerShell } from './powershell.ts';
+/** Marks a hook as ours. It is the shell's do-nothing command, with our name. To cmd it makes the line a label. */
 export const HOOK_MARK = ': lint-briefs guard;';
+
+export const HOOK_SECONDS = 30;
 
 /** What the guard looks after besides runs: any agents that have company, nothing, or also who may write at all. */
 export type GuardMode = 'default' | 'runs-only' | 'one-writer';
@@ -13,6 +17,9 @@ export type GuardMode = 'default' | 'runs-only' | 'one-writer';
 const TOLD = 'lint-briefs-missing';
 const MISSING =
   'This repository has a lint-briefs hook, but lint-briefs is not installed here, so parallel agents are not protected. Install it, and start a new session.';
+const FAILED = 'The lint-briefs guard could not run, and a call passed unchecked.';
+
+const warn = (text: string): string => `echo ${shellWord(JSON.stringify(DEFAULT_DIALECT.warn?.(text)))}`;
 
 /** Sets `h` to the git directory and `r` to the root of the nearest checkout, or of one above it that has a run open. */
 function findCheckouts(): string[] {
@@ -21,7 +28,8 @@ function findCheckouts(): string[] {
     '$PWD',
   );
   return [
-    `d=${project}/. h=;`,
+    // A harness may put the variable's value there itself.
+    `d="${project}"/. h=;`,
     'while case $d in */*) d=${d%/*};; *) false;; esac; do g=$d/.git;',
     'if [ -f "$g" ]; then read -r x g <"$g"; case $g in /*|?:*) ;; *) g=$d/$g;; esac; [ -f "$g/commondir" ] && g=$g/../..; fi;',
     `[ -e "$g/${RUN_DIR}" ] && h=$g r=$d && break; [ -z "$h" ] && [ -e "$g/HEAD" ] && h=$g r=$d; done;`,
@@ -56,23 +64,40 @@ function passSubagents(guard: string): string {
  */
 export function hookCommand(mode: GuardMode, forTools: boolean): string {
   const guard = mode === 'default' ? 'guard' : `guard --${mode}`;
-  const launch = `sh "$h/${LAUNCHER}" ${guard}`;
+  const launch = `guard sh "$h/${LAUNCHER}"`;
   // A fresh clone has the hook and no launcher.
   const isFresh = mode === 'default' && forTools ? ` || ! { [ -e "$h/${LAUNCHER}" ] || [ -e "$h/${TOLD}" ]; }` : '';
   return [
     HOOK_MARK,
+    forPowerShell(guard, {
+      missing: MISSING,
+      failed: FAILED,
+      told: TOLD,
+      onlyWith: mode === 'runs-only' ? RUN_DIR : undefined,
+    }),
+    // Some harnesses refuse a call whose hook fails, as it would with no Node to be found.
+    `guard() { "$@" ${guard} && exit 0; ${warn(FAILED)}; ${PASS}; };`,
     ...findCheckouts(),
     ...(forTools ? [LEAVE_TO_RESIDENT] : []),
     `if [ -n "$h" ] && { ${isNeeded(mode, forTools)}${isFresh}; }; then`,
-    `[ -f "$h/${LAUNCHER}" ] && exec ${launch};`,
-    `for x in "$r/node_modules/.bin/lint-briefs" "$(command -v lint-briefs)"; do [ -x "$x" ] && exec "$x" ${guard}; done;`,
-    `[ -e "$h/${TOLD}" ] || { true 2>/dev/null >"$h/${TOLD}" && echo ${shellWord(JSON.stringify(DEFAULT_DIALECT.warn?.(MISSING)))}; }; fi;`,
+    `[ -f "$h/${LAUNCHER}" ] && ${launch};`,
+    `for x in "$r/node_modules/.bin/lint-briefs" "$(command -v lint-briefs)"; do [ -x "$x" ] && guard "$x"; done;`,
+    `[ -e "$h/${TOLD}" ] || { true 2>/dev/null >"$h/${TOLD}" && ${warn(MISSING)}; }; fi;`,
     ...(mode === 'default' && forTools ? [passSubagents(launch)] : []),
     PASS,
   ].join(' ');
 }
 
-/** The same for a plugin, which knows where its `guard` lies. For a tool call it stands in while the resident guard is down. */
+/** For code that tells by itself when an agent is alone. */
+export const hookLine = (mode: GuardMode): HookLine => ({
+  command: hookCommand(mode, false),
+  seconds: HOOK_SECONDS,
+  runsOnly: mode === 'runs-only',
+  runDir: RUN_DIR,
+  markerDir: mode === 'default' ? MARKER_DIR : undefined,
+});
+
+/** The hook of a plugin, which knows where its `guard` lies. For a tool call it stands in while the resident guard is down. */
 export const pluginHookCommand = (guard: string, forTools: boolean): string =>
   [
     HOOK_MARK,

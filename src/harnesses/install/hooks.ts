@@ -2,31 +2,29 @@ import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { ToolError } from '../../base/errors.ts';
-import { createSource, locate, placeIn } from '../../base/source.ts';
 import { MARKER_DIR, statOf } from '../../repo/checkout.ts';
 import { writeAtomically } from '../../repo/write.ts';
 import type { Harness } from '../harness.ts';
-import { type HarnessWith, harnessesWith } from '../registry.ts';
-import { type GuardMode, HOOK_MARK, hookCommand } from './hook-command.ts';
+import { type HarnessWith, INSTALLABLE } from '../registry.ts';
+import { type GuardMode, HOOK_MARK, HOOK_SECONDS, hookCommand } from './hook-command.ts';
+import { positionIn, requireLiveSettings } from './settings.ts';
+import { isMap } from './shape.ts';
 
 type Group = { matcher?: string; hooks?: { command?: unknown }[] };
 
-const TIMEOUT_SECONDS = 30;
 const isOurs = (hook: { command?: unknown } | null): boolean => String(hook?.command).startsWith(HOOK_MARK);
 
 function hooksIn(text: string, file: string): Record<string, Group[]> {
   const errors: ParseError[] = [];
   const settings = parse(text, errors, { allowTrailingComma: true });
   const [error] = errors;
-  if (error) {
-    const { line, column } = locate(placeIn(createSource(file, text), error.offset));
+  if (error)
     throw new ToolError(
-      `${file}:${line}:${column}: not valid JSON (${printParseErrorCode(error.error)}). Nothing was changed.`,
+      `${positionIn(file, text, error.offset)}: not valid JSON (${printParseErrorCode(error.error)}). Nothing was changed.`,
     );
-  }
-  const isMap = (value: unknown): boolean => typeof value === 'object' && value !== null && !Array.isArray(value);
   const hooks = settings?.hooks ?? {};
-  if (isMap(settings) && isMap(hooks) && Object.values(hooks).every(Array.isArray)) return hooks;
+  if (isMap(settings) && isMap(hooks) && Object.values(hooks).every(Array.isArray))
+    return hooks as Record<string, Group[]>;
   throw new ToolError(`${file} is not an object whose \`hooks\` maps events to lists. Nothing was changed.`);
 }
 
@@ -76,24 +74,19 @@ function rewrite(root: string, harness: Harness, wanted: Record<string, Group>):
 
 /** Adds the guard to a harness's project settings. Returns whether that changed them. */
 export function installHooks(root: string, harness: HarnessWith<'hooks'>, mode: GuardMode): boolean {
-  const { events, starts, ends, watched, offSwitch } = harness.hooks;
-  const hook = (forTools: boolean, timeout = TIMEOUT_SECONDS): object[] => [
-    { type: 'command', command: hookCommand(mode, forTools), timeout },
+  const { events, starts, ends, watched, perSecond = 1 } = harness.hooks;
+  const hook = (forTools: boolean, seconds = HOOK_SECONDS): object[] => [
+    { type: 'command', command: hookCommand(mode, forTools), timeout: seconds * perSecond },
   ];
   const wanted: Record<string, Group> = Object.fromEntries(
     Object.entries(events).map(([event, matcher]) => [event, { matcher, hooks: hook(true) }]),
   );
-  if (mode !== 'runs-only') {
+  if (ends && mode !== 'runs-only') {
     for (const event of [...starts, ends.subagent]) wanted[event] = { hooks: hook(false) };
     // Harnesses give this one little time.
     wanted[ends.session] = { hooks: hook(false, 3) };
   }
-  const switchedOff = harness.settings.find(
-    (one) =>
-      offSwitch && statOf(`${root}/${one}`) && parse(readFileSync(`${root}/${one}`, 'utf8'))?.[offSwitch] === true,
-  );
-  if (switchedOff)
-    throw new ToolError(`${switchedOff} sets \`${offSwitch}\`, so the guard would never run. Nothing was changed.`);
+  requireLiveSettings(root, harness);
   const changed = rewrite(root, harness, wanted);
   if (watched) mkdirSync(`${root}/${watched}`, { recursive: true });
   return changed;
@@ -103,7 +96,7 @@ export const uninstallHooks = (root: string, harness: Harness): boolean => rewri
 
 /** `lifecycle` asks for a hook that also hears agents start, as those with no manifest need. */
 export const isGuardInstalled = (root: string, lifecycle = false): boolean =>
-  harnessesWith('hooks').some((harness) => {
+  INSTALLABLE.some((harness) => {
     const file = `${root}/${hooksFile(harness)}`;
     const text = statOf(file)?.isFile() ? readFileSync(file, 'utf8') : '';
     return text.includes(HOOK_MARK) && (!lifecycle || text.includes(MARKER_DIR) || text.includes('--one-writer'));

@@ -13,8 +13,8 @@ const withModel = (tools, provider) => ({
       call('task', { name: who, description: who, agent_type: type, prompt, mode: 'sync', ...more }),
     ...tools,
   },
-  launch({ repo, home, url, prompt }) {
-    repo.write(`${home}/.copilot/config.json`, { trustedFolders: [repo.dir] });
+  launch({ repo, home, url, prompt, trusted = true }) {
+    if (trusted) repo.write(`${home}/.copilot/config.json`, { trustedFolders: [repo.dir] });
     return {
       argv: [
         installed('copilot', `@github/copilot-linux-${process.arch}/copilot`),

@@ -1,3 +1,5 @@
+// A file that is ours alone, as the skill is, until someone edits it.
+
 import { readFileSync, rmSync } from 'node:fs';
 import { ToolError } from '../../base/errors.ts';
 import { provenance, sealed } from '../../briefs/compile.ts';
@@ -11,14 +13,14 @@ function ownContent(path: string): string | undefined {
 }
 
 /** Returns whether the file changed. */
-export function installSkill(path: string, text: string): boolean {
+export function installSealed(path: string, text: string): boolean {
   const content = sealed(path, text.trim());
   if (ownContent(path)?.replaceAll('\r\n', '\n') === content) return false;
   writeAtomically(path, content);
   return true;
 }
 
-export function uninstallSkill(path: string): boolean {
+export function uninstallSealed(path: string): boolean {
   if (ownContent(path) === undefined) return false;
   rmSync(path);
   return true;
