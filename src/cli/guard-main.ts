@@ -56,7 +56,13 @@ async function reside(): Promise<void> {
   }
   process.once('exit', () => post?.giveUp());
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => setImmediate(() => process.exit(0)));
-  await serve(new Resident(() => sessionFor(modeOfProject(project))), announce);
+  await serve(
+    new Resident(
+      () => sessionFor(modeOfProject(project)),
+      (payload) => post?.isForResident(payload) ?? true,
+    ),
+    announce,
+  );
 }
 
 async function answerOnce(args: string[]): Promise<void> {

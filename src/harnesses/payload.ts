@@ -178,3 +178,9 @@ export function toEvent(payload: Payload, dialect: Dialect): ToolEvent {
 
 /** Tells one caller's payloads from another's. */
 export const callerOf = (payload: Payload): string => `${textIn(payload, 'session')} ${textIn(payload, 'subagent')}`;
+
+/** The same for all hooks that get one event, whichever of its fields each is given. */
+export function eventKeyOf(payload: Payload): string {
+  const call = textIn(payload, 'callId');
+  return call ? `${callerOf(payload)} ${textIn(payload, 'event')} ${call}` : JSON.stringify(payload);
+}

@@ -77,8 +77,9 @@ test('in a large tree, files that appear, change and go are all seen', () => {
   expect(repo.has('.git/lint-briefs/run/indexes')).toBe(true);
   repo.runs('b', './tool', () => repo.git('stash', '-u'));
   expect(
-    found(repo)
-      .map((line) => line.split('/').at(-1))
+    repo
+      .audit()
+      .flatMap((finding) => finding.paths)
       .sort(),
-  ).toEqual(['1499.txt', 'new.txt']);
+  ).toEqual([fresh, old]);
 });

@@ -38,7 +38,7 @@ test('each verb gives kinds and fields, and its lines are what the text form pri
     kinds('end'),
     kinds('end'),
   ]).toEqual([
-    ['joined', 'brief'],
+    ['joined', 'unguarded', 'brief'],
     ['restore-unclaimed'],
     ['grant-outside'],
     ['grep-back', 'done', 'ready'],

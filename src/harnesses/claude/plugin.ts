@@ -41,7 +41,7 @@ function groupsFor(event: string, matcher: string): object[] {
 }
 
 export function pluginManifest({ version, description, license }: Record<string, string>): object {
-  const { events, starts, ends } = claude.hooks as Hooks;
+  const { events, starts, ends } = claude.hooks as Required<Hooks>;
   return {
     name: NAME,
     version,

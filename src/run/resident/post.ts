@@ -3,7 +3,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { errorCode } from '../../base/errors.ts';
 import { shortHash } from '../../base/hash.ts';
-import { parsePayload, phaseOf } from '../../harnesses/payload.ts';
+import type { Payload } from '../../harnesses/harness.ts';
+import { eventKeyOf, parsePayload, phaseOf } from '../../harnesses/payload.ts';
 import { dialectOf } from '../../harnesses/registry.ts';
 import { type Checkout, RESIDENT_DIR, statOf } from '../../repo/checkout.ts';
 import { harnessProcess, identify, isAlive, type ProcessId } from '../../repo/processes.ts';
@@ -16,6 +17,8 @@ const CLAIM = 'judged-';
 export class Post {
   private readonly dir: string;
   private readonly file: string;
+  private takenAt = 0;
+  private hasJudged = false;
 
   constructor(
     { commonDir }: Checkout,
@@ -27,8 +30,20 @@ export class Post {
 
   /** The shell reads the first line. */
   take(): void {
-    if (this.holder(this.file)?.pid !== process.pid)
-      writeAtomically(this.file, `${process.pid}\n${JSON.stringify(identify(process.pid))}\n`);
+    if (this.holder(this.file)?.pid === process.pid) return;
+    writeAtomically(this.file, `${process.pid}\n${JSON.stringify(identify(process.pid))}\n`);
+    this.takenAt = Date.now();
+  }
+
+  /** For the resident guard. A client restarts that for a call, which a command hook may have begun to judge meanwhile. */
+  isForResident(payload: Payload): boolean {
+    if (!this.takenAt || this.hasJudged) return true;
+    this.hasJudged = true;
+    try {
+      return Date.now() - this.takenAt > SAME_CALL_MS || this.claim(payload);
+    } catch {
+      return true;
+    }
   }
 
   giveUp(): void {
@@ -49,7 +64,8 @@ export class Post {
   }
 
   /** Whether this is the first hook to get a payload. It also clears what dead processes left, as their ids will come again. */
-  claim(payload: string): boolean {
+  claim(payload: Payload): boolean {
+    const key = eventKeyOf(payload);
     mkdirSync(this.dir, { recursive: true });
     for (const name of readdirSync(this.dir)) {
       const file = `${this.dir}/${name}`;
@@ -60,7 +76,7 @@ export class Post {
       if (isStale) rmSync(file, { force: true });
     }
     try {
-      writeFileSync(`${this.dir}/${CLAIM}${shortHash(payload)}-${payload.length}`, '', { flag: 'wx' });
+      writeFileSync(`${this.dir}/${CLAIM}${shortHash(key)}-${shortHash(key, 2_654_435_761)}`, '', { flag: 'wx' });
       return true;
     } catch (error) {
       return errorCode(error) !== 'EEXIST';
@@ -75,7 +91,7 @@ export function isForCommand(checkout: Checkout, payload: string, isPlugin: bool
     const post = new Post(checkout);
     const parsed = parsePayload(payload);
     const phase = phaseOf(parsed, dialectOf(parsed));
-    return (phase === 'start' || phase === 'end' || !post.isTaken()) && post.claim(payload);
+    return (phase === 'start' || phase === 'end' || !post.isTaken()) && post.claim(parsed);
   } catch {
     // Better twice than not at all.
     return true;

@@ -10,12 +10,16 @@ export class Resident {
   private recording: Promise<void> = Promise.resolve();
   private readonly untold = new Map<string, Judgement[]>();
 
-  constructor(private readonly session: () => Session) {}
+  constructor(
+    private readonly session: () => Session,
+    private readonly isOurs: (payload: Payload) => boolean,
+  ) {}
 
   /** Resolves once every call so far is on record. */
   settled = (): Promise<void> => this.recording;
 
   async answer(payload: Payload): Promise<object | undefined> {
+    if (!this.isOurs(payload)) return undefined;
     const dialect = dialectOf(payload);
     const caller = callerOf(payload);
     await this.recording;
