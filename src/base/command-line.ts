@@ -140,6 +140,16 @@ With no path: every dispatch.* and *.dispatch.* (md, yaml, yml, json) in the rep
     operands: '<id> <path…>',
     summary: 'Widen a claim, if `check` would accept the wider one',
     access: 'self',
+    options: {
+      wait: flag('If another agent has the files, queue for them'),
+      timeout: valued('seconds', 'The longest wait (default 100)'),
+      ...RESULT,
+    },
+  },
+  'run release': {
+    operands: '<id> <path…>',
+    summary: 'Give files up, so that another agent can be granted them',
+    access: 'self',
     options: RESULT,
   },
   'run show': {
