@@ -9,6 +9,7 @@ export interface OptionSpec {
   value?: string;
   /** A name in braces stands for a list that the help fills in. */
   help: string;
+  short?: string;
   multiple?: boolean;
   /** It may be given with no value. */
   bare?: boolean;
@@ -38,6 +39,7 @@ const FINDINGS = {
   format: valued('format', 'text (default), json, sarif or github'),
 };
 const RESULT = { format: valued('format', 'text (default) or json') };
+const WORK = '`run status` lists the ids. `outside` stands for the changes of no known agent.';
 const MODES = {
   'runs-only': flag('Guard only runs, and not agents that have no manifest'),
   'one-writer': flag('With no run open, also let only the oldest live session write in a checkout'),
@@ -181,6 +183,37 @@ With no path: every dispatch.* and *.dispatch.* (md, yaml, yml, json) in the rep
     options: { 'no-gates': flag('Do not run the gates'), ...FINDINGS },
   },
   'run recover': { operands: '<path…>', summary: 'Put a lost edit back', access: 'holder', options: RESULT },
+  'run diff': {
+    operands: '<id…>',
+    summary: "Print a patch of an agent's uncommitted lines, and nobody else's",
+    about: WORK,
+    access: 'anyone',
+    options: RESULT,
+  },
+  'run commit': {
+    operands: '<id…>',
+    summary: "Commit an agent's lines, and leave everyone else's as they are",
+    about: WORK,
+    access: 'self',
+    options: {
+      message: { ...valued('text', "The commit's message (default: the agent's task)"), short: 'm', multiple: true },
+      branch: valued('name', 'Commit there, and leave HEAD alone. A new branch starts at HEAD'),
+      ...RESULT,
+    },
+  },
+  'run undo': {
+    operands: '<id…>',
+    summary: "Take an agent's uncommitted lines out. `run recover` puts them back",
+    about: WORK,
+    access: 'self',
+    options: RESULT,
+  },
+  'run report': {
+    operands: '',
+    summary: 'Print Markdown for a pull request: who did what and when, notes, refusals, findings',
+    access: 'anyone',
+    options: { format: valued('format', 'markdown (default) or json') },
+  },
   'run integrate': {
     operands: '[id…]',
     summary: 'Merge finished branches one at a time, with the gates after each',

@@ -21,7 +21,7 @@ export function parseArguments<Name extends CommandName>(name: Name, args: strin
       errorCode(error) === 'ERR_PARSE_ARGS_UNKNOWN_OPTION' &&
       known
         .map((arg) => /^(-+)([^=]+)/.exec(arg))
-        .find((found) => found && !Object.hasOwn(options, found[2] as string));
+        .find((found) => found && !Object.entries(options).some(([key, { short }]) => [key, short].includes(found[2])));
     if (!unknown) throw new ToolError(`${(error as Error).message.split('\n')[0]}`);
     const meant = nearest(unknown[2] ?? '', Object.keys(options));
     throw new ToolError(`there is no option ${unknown[0]} here. ${meant ? `Did you mean --${meant}?` : 'See --help.'}`);

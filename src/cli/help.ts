@@ -46,7 +46,9 @@ function describeCommand(name: CommandName): string[] {
     about ?? `${summary}.`,
     verbs && `${verbs}\n\n\`lint-briefs ${name} <verb> --help\` gives a verb's options.`,
     Object.entries(options)
-      .map(([option, { value, help }]) => row(`--${option}${value ? ` <${value}>` : ''}`, help))
+      .map(([option, { value, help, short }]) =>
+        row(`${short ? `-${short}, ` : ''}--${option}${value ? ` <${value}>` : ''}`, help),
+      )
       .join('\n'),
   ];
 }

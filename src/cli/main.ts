@@ -20,6 +20,10 @@ const HANDLERS: Partial<Record<CommandName, () => Promise<Handler>>> = {
   'run start': () => import('./commands/run-start.ts'),
   'run audit': () => import('./commands/run-audit.ts'),
   'run status': () => import('./commands/run-status.ts'),
+  'run diff': () => import('./commands/run-work.ts'),
+  'run commit': () => import('./commands/run-work.ts'),
+  'run undo': () => import('./commands/run-work.ts'),
+  'run report': () => import('./commands/run-report.ts'),
   worktree: () => import('./commands/worktree.ts'),
 };
 

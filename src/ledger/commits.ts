@@ -159,7 +159,10 @@ function undid(commit: Commit, all: Commit[], traceOf: Tracing): MixedCommit[] {
 /** The files that are as HEAD has them, through commits from elsewhere alone. */
 function importedFiles({ ledger, origin, entries, histories }: Chronicle, own: Commit[]): Set<string> {
   const [start, head] = [origin.heads[''], entries.findLast((entry) => entry.type === 'head')?.commit];
-  const touched = new Set(own.flatMap(({ changes }) => changes.map(({ history }) => history.path)));
+  const touched = new Set([
+    ...own.flatMap(({ changes }) => changes.map(({ history }) => history.path)),
+    ...entries.flatMap((entry) => (entry.type === 'committed' ? entry.path : [])),
+  ]);
   const came = new Set(start && head ? changedBetween(ledger.root, start, head) : []);
   const files = histories.filter(({ path, committed }) => came.has(path) && !touched.has(path) && !committed);
   const stored = readCommitted(

@@ -23,9 +23,9 @@ export interface CallRef {
 /**
  * How a change was made: an `edit` names the lines that it replaces, a `write` gives the whole file from the caller's
  * memory, and a `rewrite` is a command that works on the file in place. A `replace` puts something else there, or
- * nothing, and a `restore` goes back to what git has. A `merge` and a `recovery` are our own doing.
+ * nothing, and a `restore` goes back to what git has. A `merge`, an `undo` and a `recovery` are our own doing.
  */
-export type Method = 'edit' | 'write' | 'rewrite' | 'replace' | 'restore' | 'merge' | 'recovery';
+export type Method = 'edit' | 'write' | 'rewrite' | 'replace' | 'restore' | 'merge' | 'undo' | 'recovery';
 
 /** What is known of whose doing a change is. */
 export interface Credit {
@@ -77,7 +77,15 @@ export interface Incident {
   at: number;
 }
 
+/** Some of a file's lines were committed: those that its weave numbers so, as runs. */
+export interface Committed {
+  type: 'committed';
+  path: string;
+  strands: [first: number, length: number][];
+}
+
 export type Entry =
+  | Committed
   | Version
   | Head
   | Incident
@@ -85,17 +93,24 @@ export type Entry =
   // A call has run. One that the user denies is announced, and never ends.
   | { type: 'call'; agent: string; call: string; began: number; ended: number }
   // The agent's calls reach the hook, so a change outside them is not its doing.
-  | { type: 'hooked'; agent: string }
+  | { type: 'hooked'; agent: string; at?: number }
   // A turn begins: for all files, or for those that the agent has just gained.
-  | { type: 'turn'; agent: string; gained?: PathSet[] }
+  | { type: 'turn'; agent: string; gained?: PathSet[]; at?: number }
   // An agent that is in no plan has come, and stays until it has `left`. One that `lapsed` died or fell silent.
-  | { type: 'arrived'; agent: string; lead?: string }
-  | { type: 'left'; agent: string; failed?: true; lapsed?: true };
+  | { type: 'arrived'; agent: string; lead?: string; at?: number }
+  | { type: 'left'; agent: string; failed?: true; lapsed?: true; at?: number };
 
 export const logOf = ({ dir }: Pick<Ledger, 'dir'>): string => `${dir}/ledger.log`;
 
 /** Returns the bytes written. */
-export const enter = (ledger: Pick<Ledger, 'dir'>, entries: Entry[]): number => append(logOf(ledger), entries);
+export const enter = (ledger: Pick<Ledger, 'dir'>, entries: Entry[]): number =>
+  append(
+    logOf(ledger),
+    entries.map((entry) => (isComingOrGoing(entry) || entry.type === 'hooked' ? { at: Date.now(), ...entry } : entry)),
+  );
+
+export const isComingOrGoing = (entry: Entry): entry is Extract<Entry, { type: 'turn' | 'arrived' | 'left' }> =>
+  entry.type === 'turn' || entry.type === 'arrived' || entry.type === 'left';
 
 export const isVersion = (entry: Entry): entry is Version => entry.type === 'version' || entry.type === 'found';
 

@@ -27,7 +27,8 @@ function committedAtStart({ root }: Ledger, origin: Origin, paths: string[]): Ma
   return contents;
 }
 
-export function readChronicle(ledger: Ledger): Chronicle {
+/** `withFound` adds the files that were found uncommitted, and have not changed since. */
+export function readChronicle(ledger: Ledger, { withFound = false } = {}): Chronicle {
   const [origin, entries] = [readOrigin(ledger), readEntries(ledger)];
   const roster = rosterOf(entries);
   const positions = new Map<string, number[]>();
@@ -37,7 +38,7 @@ export function readChronicle(ledger: Ledger): Chronicle {
     if (entry.type === 'read') addTo(reads, entry.path, { by: entry.by, position });
   }
   const versionAt = (position: number | undefined): Version => entries[position as number] as Version;
-  const changed = [...positions].filter(([, all]) => versionAt(all.at(-1)).type === 'version');
+  const changed = [...positions].filter(([, all]) => withFound || versionAt(all.at(-1)).type === 'version');
   const uncommitted = new Set(origin.uncommitted);
   const inGit = committedAtStart(
     ledger,

@@ -41,7 +41,7 @@ export const comparableLines = (content: Buffer | null = null): string[] =>
   content && isBinary(content) ? [fingerprintOf(content)] : linesOf(content);
 
 /** The indexes of the items that two sequences have in common, in pairs. */
-function commonItems(a: string[], b: string[]): [number, number][] {
+export function pairsBetween(a: string[], b: string[]): [number, number][] {
   // An item that the other side lacks cannot match. Leaving those out first makes most diffs trivial.
   const shared = (own: string[], other: Set<string>): number[] => own.flatMap((item, n) => (other.has(item) ? n : []));
   const [left, right] = [shared(a, new Set(b)), shared(b, new Set(a))];
@@ -57,18 +57,18 @@ function commonItems(a: string[], b: string[]): [number, number][] {
   return pairs;
 }
 
-/** The differences between two sequences, line ends aside. */
-export function hunksBetween(before: readonly string[], after: readonly string[]): Hunk[] {
-  const same = (a = '', b = ''): boolean => a === b || bare(a) === bare(b);
+/** The differences between two sequences; unless `keyOf` is given, line ends aside. */
+export function hunksBetween(before: readonly string[], after: readonly string[], keyOf = bare): Hunk[] {
+  const same = (a = '', b = ''): boolean => a === b || keyOf(a) === keyOf(b);
   const most = Math.min(before.length, after.length);
   let [start, end] = [0, 0];
   while (start < most && same(before[start], after[start])) start += 1;
   while (end < most - start && same(before.at(-1 - end), after.at(-1 - end))) end += 1;
-  const [a = [], b = []] = [before, after].map((items) => items.slice(start, items.length - end).map(bare));
+  const [a = [], b = []] = [before, after].map((items) => items.slice(start, items.length - end).map(keyOf));
 
   const hunks: Hunk[] = [];
   let [from, next] = [0, 0];
-  for (const [x, y] of [...(a.length && b.length ? commonItems(a, b) : []), [a.length, b.length] as const]) {
+  for (const [x, y] of [...(a.length && b.length ? pairsBetween(a, b) : []), [a.length, b.length] as const]) {
     if (x > from || y > next)
       hunks.push({ from: start + from, to: start + x, added: after.slice(start + next, start + y) });
     [from, next] = [x + 1, y + 1];

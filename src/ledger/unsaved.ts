@@ -9,6 +9,7 @@ import { bare, comparableLines, hasWords } from './lines.ts';
 import { authorsAtStart, checkoutHolding, type Origin, readOrigin } from './origin.ts';
 import { snapshotReader } from './snapshots.ts';
 import { type Content, sameText } from './states.ts';
+import { isMending } from './writers.ts';
 
 export interface UnsavedFile extends ChangedFile {
   /** For each change that is still there, those who may have made it. Empty if that was nobody that we know. */
@@ -82,7 +83,7 @@ function changesIn(ledger: Ledger, origin: Origin, versions: Version[], committe
     if (version !== last && sameText(content, committed)) undone.push(...changes.splice(0));
     else if (survives(before, after, head, now)) {
       if (how !== 'edit' && how !== 'write') changes.push(...undone.splice(0));
-      if (how !== 'recovery') changes.push(version);
+      if (!isMending(how)) changes.push(version);
     }
     before = after;
   }

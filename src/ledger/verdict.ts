@@ -6,7 +6,7 @@ import { ANONYMOUS } from './entries.ts';
 import type { Fate } from './fates.ts';
 import type { Roles } from './roles.ts';
 import type { FileHistory, State } from './states.ts';
-import { OUTSIDER, type Roster, type Writer } from './writers.ts';
+import { isMending, OUTSIDER, type Roster, type Writer } from './writers.ts';
 
 export type Damage = Fate | 'deleted' | 'overwritten';
 
@@ -69,7 +69,7 @@ function authorsOf({ work: { writer, owners }, isNew }: Case, { lead }: Roles): 
 }
 
 function isInformed({ history, work, erasure, damage }: Case, { agent, how }: Writer, roles: Roles): boolean {
-  if (how === 'edit' || how === 'merge' || how === 'recovery') return true;
+  if (how === 'edit' || how === 'merge' || isMending(how)) return true;
   if (!agent) return how === 'rewrite';
   const owns = erasure.owners?.includes(agent) ?? true;
   if (how === 'rewrite') return owns || agent === roles.lead;

@@ -99,3 +99,6 @@ export function rosterOf(entries: readonly Entry[]): Roster {
   }
   return { writerOf, standingOf, leadOf: (agent) => leads.get(agent) };
 }
+
+/** It only takes work out or puts it back on request, and is nobody's work itself. */
+export const isMending = (how: Method | undefined): boolean => how === 'undo' || how === 'recovery';

@@ -3,6 +3,7 @@
 import { groupBy } from '../base/collections.ts';
 import { holds, isFileGlob, type PathSet } from '../base/globs/glob.ts';
 import { locate } from '../base/source.ts';
+import { clip } from '../base/words.ts';
 import { planName } from '../formats/manifest.ts';
 import { conflictsOf } from '../ownership/conflicts/conflict.ts';
 import type { Claim } from '../ownership/owner.ts';
@@ -56,6 +57,7 @@ export function freezeAgents(plan: Plan, allotted: Map<string, Allotted>, planFi
   return plan.agents.map((agent) => ({
     id: agent.id,
     name: names.get(agent.id) ?? agent.id,
+    task: clip(agent.spec.tasks[0]?.text.value ?? '', 200) || undefined,
     plan: agent.plan,
     op: agent.op,
     isolation: agent.isolation,

@@ -20,6 +20,8 @@ export interface FrozenClaim extends PathSet, Pick<Claim, 'via' | 'takes'>, Pick
 export interface FrozenAgent extends Omit<Owner, 'index' | 'state' | 'dir'> {
   /** The name of its subagent definition. */
   name: string;
+  /** The start of its first task. */
+  task?: string;
   op: Op;
   /** The earliest step at which it can start. */
   step: number;

@@ -4,10 +4,12 @@ import { withoutSecrets } from './git-config.ts';
 import type { ChangedFile } from './repo.ts';
 
 export interface GitOptions {
-  input?: string;
+  input?: string | Buffer;
   /** Exit codes besides 0 that are an answer, not a failure. */
   accept?: number[];
   env?: NodeJS.ProcessEnv;
+  /** Of the output. Latin-1 keeps every byte. */
+  encoding?: 'latin1';
 }
 
 /** The variables of `git rev-parse --local-env-vars` that locate a repository. A hook inherits them. */
@@ -48,7 +50,7 @@ function failure(args: string[], error: unknown, stderr: string): ToolError {
 /** Runs git and leaves the exit status to the caller. */
 export function tryGit(cwd: string, args: string[], options: GitOptions = {}): SpawnSyncReturns<string> {
   const settings = { cwd, env: gitEnv(options), input: options.input, maxBuffer: Infinity };
-  const result = processes().spawnSync('git', args, { ...settings, encoding: 'utf8' });
+  const result = processes().spawnSync('git', args, { ...settings, encoding: options.encoding ?? 'utf8' });
   if (result.error && errorCode(result.error) !== 'EPIPE') throw failure(args, result.error, '');
   return result;
 }

@@ -20,7 +20,7 @@ function queue(dir: string, name: string, unseenMs: number): { isFirst(): boolea
   const file = `${dir}/locks.log`;
   const log = new Log<Ticket>(file);
   const mine = { name, id: `${process.pid}.${Math.random()}`, holder: identify(process.pid), at: Date.now() };
-  append(file, [{ type: 'take', ...mine }]);
+  append(file, [{ type: 'take', ...mine }], { create: true });
   return {
     isFirst() {
       const tickets = log

@@ -5,7 +5,7 @@ import { needsOf } from '../briefs/needs.ts';
 import { harnessesWith } from '../harnesses/registry.ts';
 import { type Entry, type Incident, type Ledger, readEntries, type Version } from '../ledger/entries.ts';
 import { readOrigin } from '../ledger/origin.ts';
-import { rosterOf } from '../ledger/writers.ts';
+import { isMending, rosterOf } from '../ledger/writers.ts';
 import type { AgentState } from '../ownership/owner.ts';
 import type { Member } from '../plan/frozen.ts';
 import type { Attendee, Presence } from './agents/presence.ts';
@@ -78,7 +78,7 @@ function changesIn(ledger: Ledger, entries: Entry[]): Map<string, string[]> {
     const agent =
       entry.type === 'version' &&
       !entry.unchanged &&
-      entry.by?.how !== 'recovery' &&
+      !isMending(entry.by?.how) &&
       roster.writerOf(entry, position).agent;
     if (agent) addTo(changes, agent, (entry as Version).path);
   }

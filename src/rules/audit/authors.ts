@@ -1,7 +1,7 @@
 import { code } from '../../base/quote.ts';
 import { list } from '../../base/words.ts';
 import type { State } from '../../ledger/states.ts';
-import type { Writer } from '../../ledger/writers.ts';
+import { isMending, type Writer } from '../../ledger/writers.ts';
 /** Says no more of who did something than the record shows. */
 export function circumstances({ proven, during, agent }: Writer): string {
   if (proven) return `by a call of ${code(proven)}`;
@@ -11,6 +11,6 @@ export function circumstances({ proven, during, agent }: Writer): string {
 
 /** Whose turn a change falls in. Nobody answers for another's file on the strength of an open call. */
 export function answerableFor({ writer, owners, position }: State): string | undefined {
-  if (writer.how === 'recovery') return undefined;
+  if (isMending(writer.how)) return undefined;
   return writer.proven ?? (position >= 0 && owners?.length === 1 ? owners[0] : undefined);
 }

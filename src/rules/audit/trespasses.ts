@@ -4,6 +4,7 @@ import { isLeftover } from '../../base/paths.ts';
 import { code } from '../../base/quote.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
 import { differ, exists, type FileHistory, hasChanged } from '../../ledger/states.ts';
+import { isMending } from '../../ledger/writers.ts';
 import type { Evidence } from './evidence.ts';
 export interface Trespass {
   /**
@@ -42,7 +43,7 @@ function findTrespasses({ run, ownership, histories, branches, imported, isUnpla
         n > 0 &&
         // An agent that is in no plan may write what nobody claims.
         !(isUnplanned(agent) && !owners.length) &&
-        how !== 'recovery' &&
+        !isMending(how) &&
         how !== 'merge' &&
         !(n < recovered && (how === 'restore' || (undone >= 0 && n > undone))),
     );

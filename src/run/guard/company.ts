@@ -1,12 +1,14 @@
 // The guard for a caller that has company in a checkout, with or without a run.
 
 import { memoize, unique } from '../../base/collections.ts';
+import { skimCommandLine } from '../../base/command-line.ts';
 import { indexClaims, isFileGlob, WHOLE_TREE } from '../../base/globs/glob.ts';
 import { activityIn, type Call } from '../../ledger/calls.ts';
 import { type Entry, isVersion, lookUp } from '../../ledger/entries.ts';
 import { observe } from '../../ledger/observe.ts';
 import { callersOf, unsavedIn, writtenBy } from '../../ledger/unsaved.ts';
-import { harmToPeers, ownWorkIn, type Relation, type Surroundings } from '../../ownership/peers.ts';
+import { harmToPeers, ownWorkIn, type PeerHarm, type Relation, type Surroundings } from '../../ownership/peers.ts';
+import { effectsOf } from '../../shell/effects.ts';
 import type { Attendee, Presence } from '../agents/presence.ts';
 import { lastCommitter, ownPorts, peersIn, picksOwn, portsUsedBy } from './holdings.ts';
 import { typedFrom } from './notices.ts';
@@ -83,6 +85,17 @@ export function surroundingsOf({ ledger, view, effects }: ToolCall, standpoint: 
   };
 }
 
+/** `run undo` is for an agent's own work, and for that of one who has finished. */
+function undoOfPeers({ ledger, effects }: ToolCall, { relate }: Standpoint): PeerHarm | undefined {
+  for (const { args, command } of effectsOf(effects, 'lint-briefs')) {
+    const { name, operands } = skimCommandLine(args);
+    const agents = name === 'run undo' ? operands.filter((id) => 'id' in relate(id)) : [];
+    const paths = unique(agents.flatMap((id) => writtenBy(ledger).get(id) ?? []));
+    if (paths.length) return { kind: 'removes-work', command, paths, agents };
+  }
+  return undefined;
+}
+
 /** Why a call would harm someone else's work, if it would. The ledger must have seen the files that it reaches. */
 export function harmInCompany(toolCall: ToolCall, call: Call, standpoint: Standpoint): Refusal | undefined {
   const { ledger, effects, view } = toolCall;
@@ -90,10 +103,12 @@ export function harmInCompany(toolCall: ToolCall, call: Call, standpoint: Standp
   // Staging changes no file, so nothing has looked at the ones that it takes.
   if (stages) observe(ledger, { everywhere: true, claims: toolCall.claims });
   const around = surroundingsOf(toolCall, standpoint);
-  const harm = harmToPeers(effects, around, {
-    adviser: { view, from: toolCall.event.cwd, own: ownWorkIn(around), others: () => around.unsaved(WHOLE_TREE) },
-    isSafe: (command) => !harmToPeers(toolCall.analyse?.(command) ?? [], around),
-  });
+  const harm =
+    undoOfPeers(toolCall, standpoint) ??
+    harmToPeers(effects, around, {
+      adviser: { view, from: toolCall.event.cwd, own: ownWorkIn(around), others: () => around.unsaved(WHOLE_TREE) },
+      isSafe: (command) => !harmToPeers(toolCall.analyse?.(command) ?? [], around),
+    });
   if (harm) return { ...harm, lead: standpoint.self.lead ?? null };
   const hasOthersWork = (path: string): boolean =>
     around

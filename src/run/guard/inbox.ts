@@ -5,6 +5,7 @@ import { isVersion, type Ledger, lookUp, type Version } from '../../ledger/entri
 import { authorsAtStart, readOrigin } from '../../ledger/origin.ts';
 import type { Roles } from '../../ledger/roles.ts';
 import { callersOf } from '../../ledger/unsaved.ts';
+import { isMending } from '../../ledger/writers.ts';
 import type { Surroundings } from '../../ownership/peers.ts';
 import { readJsonFile, writeJsonFile } from '../../repo/json-file.ts';
 import { effectsOf } from '../../shell/effects.ts';
@@ -49,9 +50,7 @@ export class Inbox {
     this.isChanged ||= entries.length > 50 || versions.length > 0;
     const mayErase = (version: Version): boolean => {
       const isInformed =
-        version.by?.how === 'edit' ||
-        version.by?.how === 'recovery' ||
-        (version.by?.how === 'rewrite' && !version.during);
+        version.by?.how === 'edit' || isMending(version.by?.how) || (version.by?.how === 'rewrite' && !version.during);
       const callers = callersOf(version);
       return !isInformed && !version.unchanged && !(callers.length && callers.every((id) => id === this.agent));
     };

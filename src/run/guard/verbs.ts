@@ -1,4 +1,4 @@
-import { skimCommandLine } from '../../base/command-line.ts';
+import { COMMANDS, skimCommandLine } from '../../base/command-line.ts';
 import { anyHolds } from '../../base/globs/glob.ts';
 import { isWithin } from '../../base/paths.ts';
 import type { ToolEvent } from '../../harnesses/event.ts';
@@ -64,6 +64,7 @@ export function judgeVerb(
   const holds = (typed: string): boolean =>
     anyHolds(claimsOf(agent), liveView(run.plan.root).real(absolute(typed, cwd) ?? '/'));
   if (access === 'holder' && agent.turn.state === 'ready' && operands.every(holds)) return caller;
-  if (access === 'self' && subject === caller.agent) return caller;
+  const ids = name && COMMANDS[name].operands === '<id…>' ? operands : operands.slice(0, 1);
+  if (access === 'self' && ids.length && ids.every((id) => memberNamed(run, id) === agent)) return caller;
   return { kind: 'dispatchers-verb', agent: caller.agent.id, byDirectory: caller.by === 'worktree' };
 }

@@ -5,6 +5,7 @@ import { FILE_OUTCOMES } from './files.ts';
 import { PLAN_OUTCOMES } from './plans.ts';
 import { TURN_OUTCOMES } from './turns.ts';
 import { verbsOf } from './verb.ts';
+import { WORK_OUTCOMES } from './work.ts';
 import { WORKTREE_OUTCOMES } from './worktrees.ts';
 /** One thing that a verb did, or one reason why it did not. */
 export type Outcome = KindsOf<typeof WORDINGS>;
@@ -24,7 +25,7 @@ export interface RunOptions {
   progress?: Progress;
 }
 
-const WORDINGS = { ...PLAN_OUTCOMES, ...TURN_OUTCOMES, ...FILE_OUTCOMES, ...WORKTREE_OUTCOMES };
+const WORDINGS = { ...PLAN_OUTCOMES, ...TURN_OUTCOMES, ...FILE_OUTCOMES, ...WORK_OUTCOMES, ...WORKTREE_OUTCOMES };
 
 export const silent: Progress = () => {};
 

@@ -90,7 +90,7 @@ export function requireMember(run: Run, name: string | undefined): Member {
   throw new ToolError(`${name ? `this run has no agent "${name}"` : 'an agent’s id is missing'}. ${hint}`);
 }
 
-export const treeOf = (run: Run, agent: Member): string => agent.worktree?.dir ?? run.plan.root;
+export const treeOf = (run: Recorded, agent: Member): string => agent.worktree?.dir ?? run.plan.root;
 export const atWork = (run: Run): Member[] => run.agents.filter(({ turn }) => turn.state === 'ready');
 
 /** Tells the ledger that agents have left in the middle of their turns. */

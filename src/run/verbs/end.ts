@@ -7,10 +7,12 @@ import type { Member } from '../../plan/frozen.ts';
 import { isWorktreeOf, requireCheckout } from '../../repo/checkout.ts';
 import { tryGit } from '../../repo/git.ts';
 import { listWorktrees } from '../../repo/history.ts';
+import { writeJsonFile } from '../../repo/json-file.ts';
 import { unlessLocked, withLock } from '../../repo/lock.ts';
 import { handBackTree } from '../agents/record.ts';
 import { removeDefinitions } from '../briefs.ts';
 import { declined, type Outcome, type RunOptions, type RunResult, resultOf, succeeded } from '../outcomes/result.ts';
+import { reportFile, reportOnRun } from '../report.ts';
 import { archive } from '../state/archive.ts';
 import { observeTree } from '../state/recording.ts';
 import { atWork, dismiss, findRunDir, type Run } from '../state/run.ts';
@@ -107,11 +109,21 @@ function handBack(run: Run): void {
   }
 }
 
+/** Made while the worktrees are there, and before the tree moves on. */
+async function keepReport(run: Run): Promise<void> {
+  try {
+    writeJsonFile(reportFile(run), await reportOnRun(run));
+  } catch {
+    // `run report` then makes one from what is left.
+  }
+}
+
 /** Closes a run whatever goes wrong, but then removes nothing. */
 async function close(store: RunStore, commonDir: string): Promise<RunResult> {
   let tidied: Outcome[] | undefined;
   try {
     const run = store.load();
+    await keepReport(run);
     tidied = await tidyAfter(
       run,
       run.plan.manifests.map(({ name }) => name),

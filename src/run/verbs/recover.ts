@@ -4,7 +4,7 @@ import { obstaclesIn, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
 import { type Chronicle, readChronicle } from '../../ledger/history.ts';
 import { type Loss, toRecover } from '../../ledger/losses.ts';
 import { observe } from '../../ledger/observe.ts';
-import { repair } from '../../ledger/repair.ts';
+import { redo, repair, undoneIn } from '../../ledger/repair.ts';
 import { type Content, type FileHistory, type State, sameContent } from '../../ledger/states.ts';
 import { tracesIn } from '../../ledger/traces.ts';
 import { requireCheckout, statOf } from '../../repo/checkout.ts';
@@ -29,9 +29,10 @@ function putAside({ dir }: Recorded, path: string, content: Content): string {
   }
 }
 
-function recoverFile(run: Recorded, { path, states }: FileHistory, losses: Loss[]): Outcome {
+function recoverFile(run: Recorded, history: FileHistory, losses: Loss[]): Outcome {
+  const { path, states } = history;
   const [now, file] = [states.at(-1) as State, `${run.plan.root}/${path}`];
-  const { content, mode, conflicts, displaced } = repair(now, losses);
+  const { content, mode, conflicts, displaced } = repair(redo(now, undoneIn(history)), losses);
   const writers = unique(losses.flatMap(({ work }) => work.writer.agent ?? []));
   const aside = (): string => putAside(run, path, content);
   const obstacle = obstaclesIn(run.plan.root)(path) ?? (statOf(file)?.isDirectory() && !now.mode ? path : undefined);
@@ -59,8 +60,10 @@ function recoverFrom(run: Recorded, typed: string[], cwd: string): Map<string, O
   const traceOf = tracesIn(chronicle, rolesIn(run));
   const outcomeFor = memoize((path: string): Outcome => {
     const history = byPath.get(path);
-    const losses = history ? toRecover(traceOf(history).losses) : [];
-    return history && losses.length ? recoverFile(run, history, losses) : whyNot(chronicle, path);
+    const wasUndone = !!history && undoneIn(history).length > 0;
+    const all = history ? traceOf(history).losses : [];
+    const losses = toRecover(wasUndone ? all.filter(({ verdict }) => verdict !== 'dropped') : all);
+    return history && (losses.length || wasUndone) ? recoverFile(run, history, losses) : whyNot(chronicle, path);
   });
   return new Map(typed.map((one) => [one, outcomeFor(isBehindLink(one) ? one : repositoryPath(run, one, cwd))]));
 }

@@ -3,7 +3,7 @@ import type { Member } from '../../plan/frozen.ts';
 import { statOf } from '../../repo/checkout.ts';
 import { changedBetween, changedFiles, commitOf, git, isAncestor, stashesSince, tryGit } from '../../repo/git.ts';
 import type { Abandoned } from '../../rules/audit/evidence.ts';
-import { type Recorded, type Run, treeOf } from '../state/run.ts';
+import { type Recorded, treeOf } from '../state/run.ts';
 import { uncommittedIn } from './unsaved.ts';
 
 /** The last commit of an agent's work, on whatever branch it left its worktree. Undefined until that is made. */
@@ -69,7 +69,7 @@ export function unmergedTip(run: Recorded, agent: Member): string | undefined {
 }
 
 /** The files that differ in an agent's worktree from where it started. */
-export function changedInWorktree(run: Run, agent: Member): string[] {
+export function changedInWorktree(run: Recorded, agent: Member): string[] {
   const [tip, start, dir] = [tipOf(run, agent), agent.turn.worktree?.start, treeOf(run, agent)];
   return tip && start
     ? [...changedBetween(run.plan.root, start, tip), ...(statOf(`${dir}/.git`) ? uncommittedIn(dir) : [])]

@@ -1,0 +1,53 @@
+// A commit hook may reformat what is committed. The checkout gets that too, as it would have from a plain commit.
+
+import { unique } from '../../base/collections.ts';
+import { obstaclesIn, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
+import { replay } from '../../ledger/merge.ts';
+import { diskModeOf } from '../../ledger/work/file-work.ts';
+import { type Blob, inCommit, type Stored, storedFiles } from '../../repo/blobs.ts';
+import { git, records } from '../../repo/git.ts';
+import type { Outcome } from '../outcomes/result.ts';
+import { observeTree } from '../state/recording.ts';
+import { type Authors, enterChanges } from './authors.ts';
+import { type Files, sameStored, stage } from './shared-index.ts';
+
+/** The files that a commit has otherwise than it was asked to. */
+function changedByHooks(root: string, parent: string | null, commit: string, asked: Files): Files {
+  const listing = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--no-commit-id', '--root', commit];
+  const paths = unique([...asked.keys(), ...records(git(root, listing))]);
+  const [before, after] = [inCommit(root, parent, paths), inCommit(root, commit, paths)];
+  const wanted = (path: string): Stored | undefined => (asked.has(path) ? asked : before).get(path);
+  return new Map(
+    paths.filter((path) => !sameStored(wanted(path), after.get(path))).map((path) => [path, after.get(path)]),
+  );
+}
+
+export async function takeHookChanges(
+  authors: Authors,
+  parent: string | null,
+  commit: string,
+  asked: { files: Files; blobs: Map<string, Blob | null> },
+): Promise<Outcome[]> {
+  const { root } = authors.record.plan;
+  const changed = changedByHooks(root, parent, commit, asked.files);
+  const paths = [...changed.keys()];
+  if (!paths.length) return [];
+  const [before, after] = [storedFiles(root, parent, paths), storedFiles(root, commit, paths)];
+  observeTree(authors.record, { everywhere: false, paths });
+  const taken = paths.filter((path) => {
+    const [from, to] = [(asked.blobs.has(path) ? asked.blobs : before).get(path), after.get(path)];
+    const now = readDiskFile(`${root}/${path}`);
+    const isWritable = !now.unkept && !obstaclesIn(root)(path);
+    const content = isWritable ? replay(from?.content ?? null, to?.content ?? null, now.content) : undefined;
+    if (content === undefined) return false;
+    writeDiskFile(`${root}/${path}`, { content, mode: to ? diskModeOf(to, now.mode) : undefined });
+    return true;
+  });
+  enterChanges(authors, taken, { agent: authors.ids[0] as string, how: 'merge' });
+  const left = paths.filter((path) => !taken.includes(path));
+  return [
+    ...(taken.length ? [{ kind: 'hook-changed', paths: taken } as const] : []),
+    ...(left.length ? [{ kind: 'hook-change-conflicts', paths: left } as const] : []),
+    ...((await stage(root, changed)) ? [{ kind: 'index-behind', paths } as const] : []),
+  ];
+}
