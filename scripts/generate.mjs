@@ -39,7 +39,7 @@ export async function generate() {
   keyword: string;
   instancePath: string;
   params: { additionalProperty?: string; missingProperty?: string; allowedValues?: string[]; type?: string | string[] };
-  parentSchema: { properties?: object };
+  parentSchema: { properties?: object; minimum?: number };
 }
 export type Validator = ((data: unknown) => boolean) & { errors?: SchemaError[] | null };
 export const validateManifest: Validator;

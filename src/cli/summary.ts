@@ -16,6 +16,7 @@ export function summarise({ manifest, agents, order }: Plan): Summary {
   const claims = manifest.agents
     .flatMap((agent) => [
       agent.owns,
+      agent.shares,
       agent.tests,
       agent.reads,
       agent.deletes,

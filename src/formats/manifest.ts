@@ -28,6 +28,7 @@ export interface Task extends Work {
 export interface Agent extends Work {
   id: Text;
   tasks: Task[];
+  shares: Text[];
   tests: Text[];
   reads: Text[];
   deletes: Text[];
@@ -52,6 +53,8 @@ export interface Manifest {
   name?: string;
   context?: string;
   isolation?: Text<Isolation>;
+  /** The most agents that are ready or working at once. */
+  concurrency?: number;
   gates: Text[];
   dispatcher: { owns: Text[]; afterwards: Text[] };
   base?: Text;
@@ -91,6 +94,7 @@ export const emptyAgent = (id: Text): Agent => ({
   tasks: [],
   owns: [],
   run: [],
+  shares: [],
   tests: [],
   reads: [],
   deletes: [],

@@ -104,7 +104,8 @@ async function readSources(sources: Source[], from: string | undefined, folder: 
   const first = sources[0] as Source;
   const spelling = from === 'markdown' || from === 'yaml' || from === 'json' ? from : spellingOf(first);
   const looksOwn =
-    AGENT_HEADING.test(first.text) && (isManifestName(first.file) || /^\s*[-*+] +(?:owns|reads|op):/m.test(first.text));
+    AGENT_HEADING.test(first.text) &&
+    (isManifestName(first.file) || /^\s*[-*+] +(?:owns|shares|reads|op):/m.test(first.text));
   const isSample = spelling === 'markdown' && looksOwn && (await headsOnlySamples(first.text));
   if (from === spelling || (!from && !folder && (spelling !== 'markdown' || (looksOwn && !isSample))))
     return readNative(first, spelling);

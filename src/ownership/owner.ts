@@ -6,6 +6,12 @@ import type { Effect } from '../shell/effects.ts';
 import type { Expanded } from './claims/contests.ts';
 export type AgentState = 'waiting' | 'ready' | 'done' | 'failed';
 
+/** Paths that an owner may write. */
+export interface Holding extends PathSet {
+  /** It may edit them only in part, and others who share them may do so meanwhile. */
+  shared?: true;
+}
+
 /** An agent or the dispatcher, with no more than the guard needs to know of it. */
 export interface Owner {
   id: string;
@@ -16,7 +22,7 @@ export interface Owner {
   after: string[];
   wave?: number;
   isolation: Isolation;
-  writes: PathSet[];
+  writes: Holding[];
   reads: PathSet[];
   /** It has a database to itself. */
   ownDatabase?: boolean;
@@ -34,14 +40,14 @@ export interface SequenceNumber {
 }
 
 /** One pattern of a claim, expanded on the tree. */
-export interface Claim extends Expanded {
+export interface Claim extends Expanded, Holding {
   /** The id of the agent that holds it. */
   holder: string;
   /** As its author typed it. */
   text: string;
   at: Spot;
   /** `cover` is a test that goes with the agent's sources; `implied` is the everything of a sweep with no claim. */
-  via: 'owns' | 'grant' | 'tests' | 'deletes' | 'symbols' | 'cover' | 'implied' | 'reads' | 'afterwards';
+  via: 'owns' | 'shares' | 'grant' | 'tests' | 'deletes' | 'symbols' | 'cover' | 'implied' | 'reads' | 'afterwards';
   /** The class of the task that makes the claim. */
   verdict: Classification;
   /** Worked out when the claim is made, as the file will exist later. */

@@ -31,6 +31,8 @@ export interface Surroundings {
   view: RepoView;
   /** A subagent may not throw away even the work that is loose or its lead's. */
   answersToLead: boolean;
+  /** The caller may edit the files only in part, so to format even one is to rewrite it. */
+  inPartOnly?: boolean;
   /** The files with unsaved work, of those that some sets hold. */
   unsaved(sets: readonly PathSet[]): WorkInFile[];
   /** Those who have written in the checkout, and who made its last commit. */
@@ -179,8 +181,9 @@ export function harmToPeers(
     if (group.length && group[0] !== effect) continue;
     const each = (group.length ? group : [effect]).flatMap(
       (one) =>
-        (one.kind === 'write' ? hazardOfWrite(one, group.length > 1, around.view) : hazardOfReach(one, around.view)) ??
-        [],
+        (one.kind === 'write'
+          ? hazardOfWrite(one, group.length > 1 || !!(around.inPartOnly && one.formats), around.view)
+          : hazardOfReach(one, around.view)) ?? [],
     );
     for (const alike of groupBy(each, ({ kind }) => kind).values()) {
       const hazard = { ...(alike[0] as Hazard), sets: alike.flatMap(({ sets }) => sets) };

@@ -1,6 +1,7 @@
 import type { PathSet } from '../base/globs/glob.ts';
 import type { ChangedFile, RepoView } from '../repo/repo.ts';
 import type { Subject } from '../shell/effects.ts';
+import { unshared } from './holdings.ts';
 import type { Owner } from './owner.ts';
 import type { Ownership } from './ownership.ts';
 import type { Violation } from './violation.ts';
@@ -63,6 +64,8 @@ export type Site = Pick<Scope, 'view' | 'otherCheckouts' | 'spareCheckouts' | 's
 export const agentScope = (ownership: Ownership, agent: Owner, company: readonly Owner[], site: Site): Scope => ({
   ...site,
   claims: agent.writes,
+  // Advice to restore, format or commit a file must not name one with a sibling's lines.
+  examples: agent.isolation === 'shared' ? unshared(agent.writes) : undefined,
   siblings: company.flatMap(({ writes }) => writes),
   worktree: agent.isolation === 'worktree',
   alone: ownership.isAlone(agent),

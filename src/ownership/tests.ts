@@ -7,6 +7,7 @@ import type { TestFiles } from '../languages/test-files.ts';
 import type { Repo } from '../repo/repo.ts';
 import { claimOnFile } from './claims/reader.ts';
 import type { TestConflict } from './conflicts/conflict.ts';
+import { sharesFile } from './holdings.ts';
 import { type Claim, type Claimant, filesOf, isSweep } from './owner.ts';
 import type { Ownership } from './ownership.ts';
 
@@ -14,6 +15,8 @@ export interface Cover {
   agent: Claimant;
   source: string;
   claim: Claim;
+  /** The agent shares the source, and so the test. */
+  shared?: true;
   /** The import; undefined if the test is only named after the source. */
   at?: Place;
 }
@@ -73,7 +76,13 @@ export function findCoveredTests(
       (source) => links.some(({ target }) => target === source) || imports.mentions(path).includes(source),
     );
     const coversOf = (source: string, at?: Cover['at']): Cover[] =>
-      claimsOn(source).map((claim) => ({ agent: agentOf(claim), source, claim, at }));
+      claimsOn(source).map((claim) => ({
+        agent: agentOf(claim),
+        source,
+        claim,
+        at,
+        shared: sharesFile(agentOf(claim), source) || undefined,
+      }));
     const byName = namesake ? coversOf(namesake, links.find(({ target }) => target === namesake)?.at) : [];
     const covers = uniqueBy(
       [...byName, ...links.flatMap(({ target, at }) => coversOf(target, at))],
@@ -83,18 +92,16 @@ export function findCoveredTests(
     if (!covers.length) return [];
 
     const hasRival = (cover: Cover, among: Cover[]): boolean =>
-      among.some(({ agent }) => ownership.concurrent(cover.agent, agent));
+      among.some(({ agent, shared }) => !(shared && cover.shared) && ownership.concurrent(cover.agent, agent));
     const assignees = assignments.get(path)?.map(agentOf);
     const candidates = namesake ? byName : covers;
     // A test that an agent has been given stays with it.
-    const holders = handedOut.get(path)?.map(agentOf) ?? [];
-    const isFree = (agent: Claimant): boolean => !holders.some((holder) => ownership.concurrent(agent, holder));
+    const given = handedOut.get(path) ?? [];
+    const isFree = ({ agent, shared }: Cover): boolean =>
+      !given.some((claim) => !(shared && claim.shared) && ownership.concurrent(agent, agentOf(claim)));
     const owners = assignees ?? [
-      ...holders,
-      ...candidates
-        .filter((cover) => !hasRival(cover, candidates))
-        .map(({ agent }) => agent)
-        .filter(isFree),
+      ...given.map(agentOf),
+      ...candidates.filter((cover) => !hasRival(cover, candidates) && isFree(cover)).map(({ agent }) => agent),
     ];
     return [
       {
@@ -121,7 +128,8 @@ export function testClaims(tests: CoveredTest[], repo: Repo): Claim[] {
     const lacks = ({ writes }: Claimant): boolean =>
       !writes.some(({ via, glob }) => via === 'cover' && glob.base === path);
     return (assigned ? [] : covers.filter(({ agent }) => owners.includes(agent) && lacks(agent))).flatMap(
-      ({ claim, source }) => files.map((file) => claimOnFile(file, { ...claim, via: 'cover', text: source }, repo)),
+      ({ claim, source, shared }) =>
+        files.map((file) => claimOnFile(file, { ...claim, shared, via: 'cover', text: source }, repo)),
     );
   });
 }

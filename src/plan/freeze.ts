@@ -25,10 +25,11 @@ const pathSetOf = ({ glob, except }: PathSet, planFiles: readonly string[]): Pat
 });
 
 export function freezeClaim(claim: Claim, planFiles: readonly string[]): FrozenClaim {
-  const { via, takes, text, verdict } = claim;
+  const { via, shared, takes, text, verdict } = claim;
   return {
     ...pathSetOf(claim, planFiles),
     via,
+    shared,
     op: verdict.op,
     basis: verdict.basis,
     takes,
@@ -95,6 +96,7 @@ export function freezeManifest(
     name: planName(manifest),
     format: manifest.format,
     ...settled,
+    concurrency: manifest.concurrency,
     dispatcher: dispatcher.writes.map((claim) => pathSetOf(claim, planFiles)),
     afterwards: afterwards.map((claim) => pathSetOf(claim, planFiles)),
     gates: manifest.gates.map(({ value, at }) => ({ command: value, location: locate(at) })),

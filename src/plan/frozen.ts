@@ -3,6 +3,7 @@ import type { PathSet } from '../base/globs/glob.ts';
 import type { Location } from '../base/source.ts';
 import { DISPATCHER } from '../formats/manifest.ts';
 import type { Classification, Op } from '../formats/ops.ts';
+import { setOfFile, without } from '../ownership/holdings.ts';
 import type { Claim, Owner, Resource } from '../ownership/owner.ts';
 import { Ownership } from '../ownership/ownership.ts';
 import type { Effect } from '../shell/effects.ts';
@@ -12,7 +13,10 @@ import type { Lead, Spawn, Turn } from './turns.ts';
 export const STATE_VERSION = 3;
 
 /** A claim without the files that it matched and the place where it was written. */
-export interface FrozenClaim extends PathSet, Pick<Claim, 'via' | 'takes'>, Pick<Classification, 'op' | 'basis'> {
+export interface FrozenClaim
+  extends PathSet,
+    Pick<Claim, 'via' | 'shared' | 'takes'>,
+    Pick<Classification, 'op' | 'basis'> {
   /** For a claim that nobody typed: the source or symbol that brought it. */
   text?: string;
 }
@@ -51,6 +55,8 @@ export interface FrozenManifest {
   number: number;
   /** Where its worktrees start. */
   base: string | null;
+  /** The most of its agents that are ready or working at once. */
+  concurrency?: number;
   dispatcher: PathSet[];
   afterwards: PathSet[];
   gates: { command: string; location: Location }[];
@@ -96,7 +102,16 @@ export interface RunState {
   spawns: Spawn[];
 }
 
-export const claimsOf = ({ writes, turn }: Member): FrozenClaim[] => [...writes, ...turn.grants];
+/** What an agent may write now. */
+export const claimsOf = ({ writes, turn }: Member): FrozenClaim[] => [...without(writes, turn.givenUp), ...turn.grants];
+
+export const readsOf = ({ reads, turn }: Member): PathSet[] => without(reads, turn.givenUp);
+
+/** Where an agent's work may lie: in its claims, and in the files that it changed and then released. */
+export const workplacesOf = (member: Member): PathSet[] => [
+  ...claimsOf(member),
+  ...member.turn.workedOn.map(setOfFile),
+];
 
 export const deletionsOf = ({ writes }: FrozenAgent): PathSet[] => writes.filter(({ via }) => via === 'deletes');
 
@@ -107,7 +122,13 @@ export const manifestOf = ({ manifests }: FrozenPlan, agent: FrozenAgent): Froze
 /** The ownership of a run as it stands now. `members` may take in the retired. */
 export function ownershipOf({ plan, agents }: RunState, members = agents): Ownership {
   const owners = members.map(
-    (member): Owner => ({ ...member, writes: claimsOf(member), state: member.turn.state, dir: member.worktree?.dir }),
+    (member): Owner => ({
+      ...member,
+      writes: claimsOf(member),
+      reads: readsOf(member),
+      state: member.turn.state,
+      dir: member.worktree?.dir,
+    }),
   );
   const writes = plan.manifests.flatMap(({ dispatcher }) => dispatcher);
   const dispatcher: Owner = {

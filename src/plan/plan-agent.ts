@@ -24,6 +24,7 @@ export function planAgent(spec: Agent, index: number, manifest: Manifest, reader
   const id = spec.id.value;
   const isolation = spec.isolation?.value ?? manifest.isolation?.value ?? 'shared';
   const owns = readers.claims.read(id, 'owns', spec.owns);
+  const shares = readers.claims.read(id, 'shares', spec.shares);
   const deletes = readers.claims.read(id, 'deletes', spec.deletes);
   const tests = readers.claims.read(id, 'tests', spec.tests);
   const reads = readers.claims.read(id, 'reads', spec.reads);
@@ -33,7 +34,7 @@ export function planAgent(spec: Agent, index: number, manifest: Manifest, reader
     const own = readers.claims.read(id, 'owns', task.owns, spec.owns);
     // What is said of the agent holds for each task that has no claim of its own.
     const inherits = !task.owns.length || (spec.tasks.length === 1 && !spec.owns.length);
-    const claims = task.owns.length ? own : [...owns, ...deletes, ...(owns.length ? [] : tests)];
+    const claims = task.owns.length ? own : [...owns, ...deletes, ...(owns.length ? [] : [...shares, ...tests])];
     const found: PlannedCommand[] = [
       ...(readers.commands?.listed(task.run, id, isolation) ?? []),
       ...(readers.commands?.inProse(task, id, isolation) ?? []),
@@ -69,7 +70,9 @@ export function planAgent(spec: Agent, index: number, manifest: Manifest, reader
   for (const { op, reason, basis, claims } of mildestFirst)
     for (const claim of claims) claim.verdict = { op, reason, basis };
 
-  const writes = [...new Set<Claim>([...owns, ...deletes, ...tests, ...tasks.flatMap((task) => task.claims)])];
+  const writes = [
+    ...new Set<Claim>([...owns, ...shares, ...deletes, ...tests, ...tasks.flatMap((task) => task.claims)]),
+  ];
   const unclaimedSweep = tasks.find((task) => task.op === 'sweep' && !task.claims.length && !task.evidence.symbols);
   if (
     unclaimedSweep &&
@@ -81,7 +84,7 @@ export function planAgent(spec: Agent, index: number, manifest: Manifest, reader
     for (const claim of everything) writes.push({ ...claim, verdict: unclaimedSweep });
   }
   const commands = [...new Set([...ownCommands, ...tasks.flatMap((task) => task.commands)])];
-  for (const claim of writes.filter(({ via }) => via === 'owns')) {
+  for (const claim of writes.filter(({ via }) => via === 'owns' || via === 'shares')) {
     const adds = !!claim.glob.rest && tasks.some((task) => task.claims.includes(claim) && addsFiles(task));
     claim.takes = numberTakenBy(claim, adds, readers.repo);
   }

@@ -1,16 +1,17 @@
 // A run's frozen agents as claimants again, so that a grant or another plan is judged as a manifest is.
 
-import { expand, type PathSet, spellGlob } from '../base/globs/glob.ts';
+import { expand, holds, type PathSet, spellGlob } from '../base/globs/glob.ts';
 import { atLine, type Spot } from '../base/source.ts';
 import { DISPATCHER } from '../formats/manifest.ts';
+import { without } from '../ownership/holdings.ts';
 import type { Claim, Claimant } from '../ownership/owner.ts';
 import { Ownership } from '../ownership/ownership.ts';
 import type { Repo } from '../repo/repo.ts';
-import { claimsOf, type FrozenClaim, type Member, type RunState } from './frozen.ts';
+import { claimsOf, type FrozenClaim, type Member, type RunState, readsOf } from './frozen.ts';
 import type { Company } from './plan.ts';
 
 export function thawClaim(
-  { glob, except, via, takes, op, basis, text }: FrozenClaim,
+  { glob, except, via, shared, takes, op, basis, text }: FrozenClaim,
   holder: string,
   at: Spot,
   repo: Repo,
@@ -21,6 +22,7 @@ export function thawClaim(
     holder,
     at,
     via,
+    shared,
     takes,
     text: text ?? spellGlob(glob),
     verdict: { op, basis, reason: '' },
@@ -38,7 +40,7 @@ export function thawAgent(member: Member, repo: Repo): Claimant {
     at,
     state: member.turn.state,
     writes: claimsOf(member).map((claim) => thawClaim(claim, id, at, repo)),
-    reads: plainClaims(member.reads, 'reads', id, at, repo),
+    reads: plainClaims(readsOf(member), 'reads', id, at, repo),
     resources: member.resources.map((resource) => ({ ...resource, at })),
     commands: member.commands.map(({ text, effects }) => ({ text: { value: text, at }, effects })),
     allow: member.allow.map(({ rule }) => rule),
@@ -64,6 +66,15 @@ export function companyIn({ plan, agents }: RunState, repo: Repo, except?: strin
         claim.takes =
           member.writes.find(({ glob, takes }) => takes && spellGlob(glob) === spellGlob(claim.glob))?.takes ??
           claim.takes;
+      const kept = (claims: Claim[]): Claim[] =>
+        without(claims, member.turn.givenUp).map((claim) =>
+          // The plan's tasks know their claims by identity.
+          Object.assign(claims.find(({ glob, via }) => glob === claim.glob && via === claim.via) ?? claim, {
+            except: claim.except,
+            files: claim.files.filter((path) => holds(claim, path)),
+          }),
+        );
+      if (member.turn.givenUp.length) Object.assign(agent, { writes: kept(agent.writes), reads: kept(agent.reads) });
       agent.writes.push(...member.turn.grants.map((claim) => thawClaim(claim, agent.id, agent.at, repo)));
     },
   };

@@ -1,5 +1,7 @@
-import type { PathSet } from '../base/globs/glob.ts';
+import type { Glob, PathSet } from '../base/globs/glob.ts';
+import { coverAll, without } from '../ownership/holdings.ts';
 import type { AgentState } from '../ownership/owner.ts';
+import type { ProcessId } from '../repo/processes.ts';
 import type { FrozenClaim } from './frozen.ts';
 
 /** How a sweep's claimed files stand. */
@@ -46,6 +48,21 @@ export interface Spawn {
   at: number;
 }
 
+/** A grant that was refused. */
+export interface Want {
+  /** What was asked for, as spelt and as paths. */
+  paths: string[];
+  claims: PathSet[];
+  /** The paths that stood in the way. Whoever holds one blocks the grant. */
+  contested: string[];
+  /** Those who block it in another way, until they finish. */
+  rivals: string[];
+  /** When it was first asked for, which is its place in the queue. */
+  at: number;
+  /** The command that waits for it. */
+  waiter?: { process: ProcessId; until: number };
+}
+
 export type TurnEvent = { agent: string } & (
   | { type: 'waiting' | 'ready' | 'released' | 'made' | 'renewed' | 'asked' | 'stopped' }
   | { type: 'seen'; by?: string }
@@ -54,6 +71,8 @@ export type TurnEvent = { agent: string } & (
   | { type: 'spawned'; call: string }
   | { type: 'joined'; caller: string }
   | { type: 'granted'; claims: (PathSet & Partial<FrozenClaim>)[] }
+  | { type: 'wanted'; want: Want }
+  | { type: 'gave-up'; globs: Glob[]; workedOn: string[] }
   | { type: 'done' | 'failed'; handover?: Handover; why?: string }
   | { type: 'making' | 'moved'; start: string }
   | { type: 'configured'; entries: string[] }
@@ -77,6 +96,10 @@ export interface Turn {
   stopped?: boolean;
   asked?: boolean;
   grants: FrozenClaim[];
+  wants: Want[];
+  /** What it has released of its plan's claims, and the files that it had changed there. */
+  givenUp: Glob[];
+  workedOn: string[];
   handover?: Handover;
   /** Why its worktree could not be prepared. */
   why?: string;
@@ -89,7 +112,15 @@ export interface Turn {
   configured?: string[];
 }
 
-export const newTurn = (): Turn => ({ state: 'waiting', began: false, seen: false, grants: [] });
+export const newTurn = (): Turn => ({
+  state: 'waiting',
+  began: false,
+  seen: false,
+  grants: [],
+  wants: [],
+  givenUp: [],
+  workedOn: [],
+});
 
 const UNATTENDED = { worker: undefined, stopped: false, asked: false };
 
@@ -107,7 +138,7 @@ export function applyEvent(turn: Turn, event: TurnEvent): void {
       break;
     case 'done':
     case 'failed':
-      Object.assign(turn, { state: event.type, why: event.why, handover: event.handover ?? turn.handover });
+      Object.assign(turn, { state: event.type, why: event.why, wants: [], handover: event.handover ?? turn.handover });
       if (turn.worktree && event.why) turn.worktree.unfit = true;
       break;
     case 'joined':
@@ -139,6 +170,16 @@ export function applyEvent(turn: Turn, event: TurnEvent): void {
       turn.grants.push(
         ...event.claims.map((claim): FrozenClaim => ({ via: 'grant', op: 'targeted', basis: 'structure', ...claim })),
       );
+      turn.wants = turn.wants.filter(({ claims }) => !coverAll(event.claims, claims));
+      break;
+    case 'wanted':
+      turn.wants = [...turn.wants.filter(({ paths }) => `${paths}` !== `${event.want.paths}`), event.want];
+      break;
+    case 'gave-up':
+      turn.grants = without(turn.grants, event.globs);
+      turn.wants = turn.wants.filter(({ claims }) => without(claims, event.globs).length);
+      turn.givenUp.push(...event.globs);
+      turn.workedOn.push(...event.workedOn);
       break;
     case 'making':
       turn.worktree = { start: event.start, made: false };

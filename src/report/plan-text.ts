@@ -49,12 +49,18 @@ export function formatPlanText(view: PlanView, style: Style = PLAIN): string {
       ...details.map((line) => `│     ${style.dim(visible(clip(line, 160)))}`),
     ];
   }
+  const { concurrency = Infinity } = view;
+  const atOnce = (agents: number): string =>
+    agents > concurrency ? `, ${agents} agents, ${concurrency} at once` : agents > 1 ? `, ${agents} at once` : '';
   const waves = view.waves.flatMap((wave, n) => [
-    `${n ? '├' : '┌'} ${style.bold(`Wave ${n + 1}`)}${wave.length > 1 ? `, ${wave.length} at once` : ''}`,
+    `${n ? '├' : '┌'} ${style.bold(`Wave ${n + 1}`)}${atOnce(wave.length)}`,
     ...wave.flatMap((id) => agentLines(byId.get(id) as AgentView)),
   ]);
   const ending = chain.size
     ? `Longest chain (●): ${visible(view.longestChain.join(' → '))}`
-    : 'Nobody waits for anybody.';
-  return waves.length ? `${[...waves, `└ ${ending}`].join('\n')}\n` : '';
+    : view.agents.length > concurrency
+      ? 'Nobody waits for anybody, only for a free place.'
+      : 'Nobody waits for anybody.';
+  const limit = view.concurrency ? [`│ Concurrency: at most ${count(concurrency, 'agent')} at once.`] : [];
+  return waves.length ? `${[...waves, ...limit, `└ ${ending}`].join('\n')}\n` : '';
 }

@@ -9,6 +9,7 @@ import type { Plan, PlannedAgent } from '../plan/plan.ts';
 /** A plan as plain JSON; schemas/plan.schema.json describes it. */
 export interface PlanView {
   format: string;
+  concurrency?: number;
   waves: string[][];
   longestChain: string[];
   edges: { from: string; to: string; reason: string }[];
@@ -85,6 +86,7 @@ export function viewPlan(plan: Plan): PlanView {
 
   return {
     format: plan.manifest.format,
+    concurrency: plan.manifest.concurrency,
     waves: waves.map((wave) => wave.map(({ id }) => id)),
     longestChain,
     edges,

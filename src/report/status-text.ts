@@ -18,7 +18,7 @@ function nextFor({ state, waitsFor, problem, note, branch, dir, brief, task }: A
 }
 
 export function formatStatus(status: RunStatus, now: number, style: Style = PLAIN): string {
-  const { root, plans, startedAt, agents, others, refused, unjudged } = status;
+  const { root, plans, startedAt, agents, others, blocked, circles, refused, unjudged } = status;
   const ago = (time: string): string => `${duration(now - Date.parse(time))} ago`;
   const width = [...agents, ...others].reduce((most, { id }) => Math.max(most, Math.min(id.length, 32)), 0);
   const row = (agent: AgentStatus): string => {
@@ -52,5 +52,13 @@ export function formatStatus(status: RunStatus, now: number, style: Style = PLAI
       ? `${list(plans, 8)}, started ${ago(startedAt)}: ${having('done')} of ${count(agents.length, 'agent')} done.`
       : `No run is open. ${having('working') ? count(having('working'), 'agent is', 'agents are') : 'No agent is'} live in ${root}${startedAt ? `, whose record began ${ago(startedAt)}` : ', and nothing is on record'}.`;
   const outside = others.length ? ['In no plan:', ...others.map(row)] : [];
-  return `${[visible(title), ...agents.map(row), ...outside, ...section('Refused', refused), ...section('Passed without being understood', unjudged)].join('\n')}\n`;
+  const grants = [
+    ...blocked.map(
+      ({ agent, paths, holders, queued, since }) =>
+        `${agent} is blocked on ${list(holders, 5)} for ${list(paths, 5)}; asked ${ago(since)}${queued ? ', and is waiting' : ''}`,
+    ),
+    ...circles.map(({ what }) => what),
+  ];
+  const waits = grants.length ? ['Grants refused:', ...grants.map((line) => visible(`  ${line}`))] : [];
+  return `${[visible(title), ...agents.map(row), ...outside, ...waits, ...section('Refused', refused), ...section('Passed without being understood', unjudged)].join('\n')}\n`;
 }

@@ -1,14 +1,14 @@
 import { groupBy, once } from '../base/collections.ts';
 import { enter } from '../ledger/entries.ts';
 import { orderAgents } from '../ownership/order.ts';
-import type { Member } from '../plan/frozen.ts';
+import { type Member, manifestOf } from '../plan/frozen.ts';
 import { worktreeIncludes } from '../repo/history.ts';
 import { unlessLocked, withLock } from '../repo/lock.ts';
 import type { Progress } from '../repo/run-command.ts';
 import { type Outcome, type RunResult, resultOf } from './outcomes/result.ts';
 import { type Obstacle, wordObstacle } from './outcomes/turns.ts';
 import { verbsOf } from './outcomes/verb.ts';
-import { dueAgents } from './state/order.ts';
+import { dueAgents, freePlaces } from './state/order.ts';
 import { observeTree } from './state/recording.ts';
 import { type Run, record } from './state/run.ts';
 import type { RunStore } from './state/store.ts';
@@ -40,6 +40,21 @@ export function beginTurns(run: Run, agents: Member[], observed = false): void {
   record(run, ...agents.map(({ id }) => ({ type: 'ready' as const, agent: id })));
 }
 
+const noPlace = ({ plan }: Run, agent: Member): Obstacle => ({
+  kind: 'no-place',
+  concurrency: manifestOf(plan, agent).concurrency ?? 0,
+});
+
+/** Readies an agent whose worktree is prepared, unless another has taken the last place meanwhile. */
+async function takePlace(run: Run, agent: Member): Promise<boolean> {
+  function take(now: Run): boolean {
+    const isFree = freePlaces(now, agent) > 0;
+    if (isFree) record(run, { type: 'ready', agent: agent.id });
+    return isFree;
+  }
+  return manifestOf(run.plan, agent).concurrency ? withLock(run.dir, 'turns', () => take(run.store.load())) : take(run);
+}
+
 function readySharedAgents(run: Run, result: Advance, observed: boolean): void {
   const predecessors = predecessorsIn(run);
   const unmerged = once(
@@ -52,15 +67,23 @@ function readySharedAgents(run: Run, result: Advance, observed: boolean): void {
       .map(({ id }) => id);
     if (missing.length) result.blocked.set(agent.id, { kind: 'unmerged-work', agents: missing });
   }
-  const free = due.filter(({ id }) => !result.blocked.has(id));
+  const startable = due.filter(({ id }) => !result.blocked.has(id));
+  const free = [...groupBy(startable, ({ plan }) => plan).values()].flatMap((agents) =>
+    agents.slice(0, Math.max(0, freePlaces(run, agents[0] as Member))),
+  );
+  for (const agent of startable.filter((one) => !free.includes(one))) result.blocked.set(agent.id, noPlace(run, agent));
   beginTurns(run, free, observed);
   result.readied.push(...free.map(({ id }) => id));
 }
 
-function readyIsolatedAgents(run: Run, result: Advance, progress: Progress): void {
+async function readyIsolatedAgents(run: Run, result: Advance, progress: Progress): Promise<void> {
   const predecessors = predecessorsIn(run);
   const included = once(() => worktreeIncludes(run.plan.root));
   for (const agent of dueAgents(run).filter(({ worktree }) => worktree)) {
+    if (freePlaces(run, agent) < 1) {
+      result.blocked.set(agent.id, noPlace(run, agent));
+      continue;
+    }
     const { worktree } = agent.turn;
     // One that has committed here comes back to its tree as it left it.
     const start =
@@ -72,10 +95,11 @@ function readyIsolatedAgents(run: Run, result: Advance, progress: Progress): voi
       continue;
     }
     const obstacle = prepareWorktree(run, agent, start.commit, included, progress);
-    const why = obstacle && wordObstacle(obstacle, verbsOf(run.plan.command));
-    record(run, why ? { type: 'failed', agent: agent.id, why } : { type: 'ready', agent: agent.id });
-    if (obstacle) result.failed.set(agent.id, obstacle);
-    else result.readied.push(agent.id);
+    if (obstacle) {
+      record(run, { type: 'failed', agent: agent.id, why: wordObstacle(obstacle, verbsOf(run.plan.command)) });
+      result.failed.set(agent.id, obstacle);
+    } else if (await takePlace(run, agent)) result.readied.push(agent.id);
+    else result.blocked.set(agent.id, noPlace(run, agent));
   }
 }
 
@@ -92,7 +116,7 @@ export async function advance(store: RunStore, progress: Progress, observed = fa
     await withLock(dir, 'turns', () => readySharedAgents(store.load(), result, observed));
   // Worktrees are made one at a time, and nothing else waits for their setup.
   if (due.some(({ worktree }) => worktree))
-    await unlessLocked(dir, 'worktrees', async () => readyIsolatedAgents(store.load(), result, progress));
+    await unlessLocked(dir, 'worktrees', () => readyIsolatedAgents(store.load(), result, progress));
   return { ...result, run: store.load() };
 }
 

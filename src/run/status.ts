@@ -10,10 +10,13 @@ import type { AgentState } from '../ownership/owner.ts';
 import type { Member } from '../plan/frozen.ts';
 import type { Attendee, Presence } from './agents/presence.ts';
 import { hasPartIn, hasStopped, SPAWN_MS } from './guard/crew.ts';
+import { wordCircle } from './outcomes/claims.ts';
 import { type Obstacle, wordObstacle } from './outcomes/turns.ts';
 import { verbsOf } from './outcomes/verb.ts';
+import { type Circle, circlesIn } from './state/circles.ts';
 import { waitsIn } from './state/order.ts';
 import { type Run, treeOf } from './state/run.ts';
+import { openWants } from './state/wants.ts';
 import { changedInWorktree } from './worktrees/branches.ts';
 
 export interface AgentStatus {
@@ -43,6 +46,17 @@ export interface AgentStatus {
 /** `kind`, `rule` and `paths` are those of a refusal, and `what` is its wording. */
 type Noted = Omit<Incident, 'type' | 'at'> & { at: string };
 
+/** A grant that was refused, for as long as someone stands in its way. */
+export interface BlockedGrant {
+  agent: string;
+  paths: string[];
+  /** Agents, or the `dispatcher` where no turn's end would free the files. */
+  holders: string[];
+  /** `run grant --wait` is waiting for it. */
+  queued: boolean;
+  since: string;
+}
+
 export interface RunStatus {
   root: string;
   /** The first of `plans`. Both are empty with no run open. */
@@ -53,6 +67,10 @@ export interface RunStatus {
   /** In a run these are the plans' agents, and `others` those of other sessions. */
   agents: AgentStatus[];
   others: AgentStatus[];
+  /** The oldest first. */
+  blocked: BlockedGrant[];
+  /** Waits that lead back to where they began. `what` says so in words, with a way out. */
+  circles: { links: Circle; what: string }[];
   /** In a run: all that its agents need, as the `permissions` of the default harness's settings. */
   permissions?: Record<string, string[]>;
   /** Calls that the guard refused, and commands that it let pass without being able to parse them. */
@@ -128,6 +146,8 @@ export function describeClone(root: string, ledgers: Ledger[], presence: Presenc
     startedAt: ledgers.length ? timeOf(Math.min(...ledgers.map((ledger) => readOrigin(ledger).at))) : null,
     agents: unplannedAgents(presence, changes, () => true),
     others: [],
+    blocked: [],
+    circles: [],
     refused: incidentsIn(entries, 'refused'),
     unjudged: incidentsIn(entries, 'unjudged'),
   };
@@ -146,10 +166,32 @@ function stateOfMember(run: Run, agent: Member, presence: Presence): AgentStatus
         : state;
 }
 
+export const blockedGrants = (run: Run): BlockedGrant[] =>
+  openWants(run)
+    .filter(({ holders }) => holders.size)
+    .map(({ agent, want, holders, queued }) => ({
+      agent,
+      paths: want.paths,
+      holders: [...holders.keys()],
+      queued,
+      since: new Date(want.at).toISOString(),
+    }));
+
+/** Each circle once, from the agent that closed it. */
+function circlesAmong(run: Run, grants: BlockedGrant[]): RunStatus['circles'] {
+  const circleFrom = circlesIn(run);
+  const circles = grants.toReversed().flatMap(({ agent }) => {
+    const links = circleFrom(agent);
+    return links ? { links, what: wordCircle(links, verbsOf(run.plan.command)) } : [];
+  });
+  return uniqueBy(circles, ({ links }) => `${sortedUnique(links.map(({ agent }) => agent))}`);
+}
+
 export function describeRun(run: Run, blocked: Map<string, Obstacle>, presence: Presence): RunStatus {
   const entries = readEntries(run.ledger);
   const [awaited, changes] = [waitsIn(run), changesIn(run.ledger, entries)];
   const known = once(() => new Map([...presence.gone(), ...presence.present].map((agent) => [agent.key, agent])));
+  const grants = blockedGrants(run);
   const plans = run.plan.manifests.map(({ name }) => name);
   const agents = run.agents.map((agent): AgentStatus => {
     const { id, plan, env, turn, worktree } = agent;
@@ -178,6 +220,8 @@ export function describeRun(run: Run, blocked: Map<string, Obstacle>, presence: 
     startedAt: timeOf(run.plan.startedAt),
     agents,
     others: unplannedAgents(presence, changes, (agent) => !hasPartIn(run, agent)),
+    blocked: grants,
+    circles: circlesAmong(run, grants),
     permissions: harnessesWith('permissions')[0]?.permissions.from(
       needsOf({ ...run.plan, gates: run.plan.manifests.flatMap(({ gates }) => gates.map(({ command }) => command)) }),
     ),

@@ -28,6 +28,7 @@ const KINDS: Record<string, string> = {
   object: 'keys with values',
   string: 'text',
   number: 'a number',
+  integer: 'a whole number',
 };
 
 export function suggestKey(key: string, valid: readonly string[]): string | undefined {
@@ -86,6 +87,12 @@ function describe(root: Node, error: SchemaError): Problem {
     return { message: `${subject} cannot be ${given}.`, help: `Write ${list(allowedValues.map(code), 20, 'or')}.`, at };
   }
   if (error.keyword === 'minLength') return { message: `${subject} is empty.`, help: 'Fill it in, or remove it.', at };
+  if (error.keyword === 'minimum')
+    return {
+      message: `${subject} must be at least ${error.parentSchema.minimum}.`,
+      help: 'Raise it, or remove it.',
+      at,
+    };
   const kinds = [type].flat().filter((kind, _, all) => kind !== 'number' || all.length === 1);
   return {
     message: `${subject} must be ${list(

@@ -1,4 +1,5 @@
 import { hasErrors } from '../../base/finding.ts';
+import { codeList } from '../../base/words.ts';
 import { briefTargets } from '../../briefs/definitions.ts';
 import { isGuardInstalled } from '../../harnesses/install/hooks.ts';
 import { writeLauncher } from '../../harnesses/install/launcher.ts';
@@ -28,7 +29,17 @@ export async function run(args: string[]): Promise<number> {
     if (hasErrors(findings)) print(`${tally(findings, terminalStyle())} `);
     say(...lines);
   }
-  if (ok && !isGuardInstalled(repo.root) && !presenceOf(requireCheckout(repo.root)).live().length)
+  if (ok && !isGuardInstalled(repo.root) && !presenceOf(requireCheckout(repo.root)).live().length) {
     note('No guard is installed here, so nothing will be refused. See `lint-briefs install --help`.');
+    const sharers = plan.agents.filter(({ isolation, spec }) => isolation === 'shared' && spec.shares.length);
+    if (sharers.length)
+      note(
+        `Warning: only the guard makes \`shares\` safe. Without it, a whole write by ${codeList(
+          sharers.map(({ id }) => id),
+          6,
+          'or',
+        )} can erase another’s edit. Install it before they start.`,
+      );
+  }
   return Number(!ok);
 }

@@ -1,19 +1,14 @@
-import { ToolError } from '../../base/errors.ts';
 import { isGuardInstalled } from '../../harnesses/install/hooks.ts';
 import { formatStatus } from '../../report/status-text.ts';
 import { runStatus } from '../../run/verbs/status.ts';
 import { choice, parseArguments } from '../arguments.ts';
 import { note, print, printJson, terminalStyle } from '../output.ts';
-
-/** A harness moves a command to the background after two minutes. */
-const WAIT_SECONDS = 100;
+import { secondsToWait } from '../waiting.ts';
 
 export async function run(args: string[]): Promise<number> {
   const { values } = parseArguments('run status', args);
   const format = choice('--format', values.format, ['text', 'json']);
-  const seconds = Number(values.timeout?.replace(/s$/, '') ?? WAIT_SECONDS);
-  if (!(seconds >= 0)) throw new ToolError(`--timeout takes a number of seconds, not "${values.timeout}".`);
-  const status = await runStatus({ progress: note, wait: values.wait ? seconds : 0 });
+  const status = await runStatus({ progress: note, wait: secondsToWait(values) });
   if (format === 'json') printJson(status);
   else print(formatStatus(status, Date.now(), terminalStyle()));
   if (!status.plans.length && !status.agents.length && !isGuardInstalled(status.root, true))

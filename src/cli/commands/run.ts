@@ -5,17 +5,20 @@ import { list } from '../../base/words.ts';
 import type { RunResult } from '../../run/outcomes/result.ts';
 import { choice, countedOperands, type Parsed, parseArguments } from '../arguments.ts';
 import { note, print, printJson, say } from '../output.ts';
+import { secondsToWait } from '../waiting.ts';
 
 const options = { progress: note };
 
-type Values = Parsed<'run done'>['values'] & Parsed<'run show'>['values'];
+type Values = Parsed<'run done'>['values'] & Parsed<'run show'>['values'] & Parsed<'run grant'>['values'];
 
 /** The verbs whose result is a list of outcomes. */
 const VERBS: Partial<Record<CommandName, (operands: string[], values: Values) => Promise<RunResult | Buffer>>> = {
   'run join': async ([id = '']) => (await import('../../run/verbs/join.ts')).join(id),
   'run brief': async ([id = '', plan]) =>
     Buffer.from((await import('../../run/verbs/brief.ts')).readBrief(id, { plan })),
-  'run grant': async ([id = '', ...paths]) => (await import('../../run/verbs/grant.ts')).grant(id, paths),
+  'run grant': async ([id = '', ...paths], values) =>
+    (await import('../../run/verbs/grant.ts')).grant(id, paths, { wait: secondsToWait(values) }),
+  'run release': async ([id = '', ...paths]) => (await import('../../run/verbs/release.ts')).release(id, paths),
   async 'run show'([id = '', path = ''], { restore }) {
     const { restoreBaseline, showBaseline } = await import('../../run/verbs/show.ts');
     return restore ? restoreBaseline(id, path) : showBaseline(id, path);

@@ -8,7 +8,7 @@ import { startsWithKey } from './markdown-keys.ts';
 
 const AGENT_TITLE = /^[\W_]*agent[\s*_]*[:：](.*)$/i;
 const HIDDEN_AGENT = /^[\s>]*#{1,6}\s*agent\s*:/i;
-const SETTING = /^(?:isolation|gates|setup|base|dispatcher):/;
+const SETTING = /^(?:isolation|concurrency|gates|setup|base|dispatcher):/;
 
 export const agentId = (line: Line): string | undefined =>
   line.kind === 'heading'

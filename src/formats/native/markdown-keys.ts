@@ -21,12 +21,12 @@ interface Item {
 
 const KEY =
   /^(?:\[[ xX]\] )?(?:\*\*|__|[*_`])?([A-Za-z][\w -]{0,23}?)(?:\*\*|__|[*_`])?\s*[:：](?:(?:\*\*|__|[*_])(?=\s|$))?/;
-const PATH_KEYS = new Set(['owns', 'tests', 'reads', 'deletes', 'symbols']);
+const PATH_KEYS = new Set(['owns', 'shares', 'tests', 'reads', 'deletes', 'symbols']);
 const LIST_KEYS = new Set([...PATH_KEYS, 'after', 'uses', 'run', 'task', 'tasks', 'allow']);
 
 const isKnown = ({ key }: Pick<Item, 'key'>): boolean => AGENT_KEYS.includes(key?.value ?? '');
 /** Further down a section, "Run: the tests" is prose; a claim never is. */
-const isClaim = ({ key }: Pick<Item, 'key'>): boolean => key?.value === 'owns' || key?.value === 'deletes';
+const isClaim = ({ key }: Pick<Item, 'key'>): boolean => ['owns', 'shares', 'deletes'].includes(key?.value ?? '');
 const contentOf = (line: Line): number => line.item ?? BULLET.exec(line.text)?.[0].length ?? line.text.search(/\S|$/);
 
 /** The key that a line starts with, if it has one. */

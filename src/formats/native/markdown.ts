@@ -122,7 +122,9 @@ export async function parseMarkdown(source: Source, problems: Problem[]): Promis
     }
     const number = heading && /^wave (\d+)\b/i.exec(heading.title)?.[1];
     if (number) wave = { ...entry('wave', textNode(number, headingPlace(source, heading))), inherited: true };
-    const claim = body.find((line) => line.kind === 'text' && keyOn(source, line)?.value === 'owns');
+    const claim = body.find(
+      (line) => line.kind === 'text' && /^(?:owns|shares)$/.test(keyOn(source, line)?.value ?? ''),
+    );
     if (claim) {
       const at = headingPlace(source, heading ?? claim);
       problems.push({ message: 'These claims belong to no agent.', help: 'Head them with `## Agent: <id>`.', at });

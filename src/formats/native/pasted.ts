@@ -64,7 +64,7 @@ async function unfenced({ file, text }: Source): Promise<Reading | undefined> {
 function untitled({ source: { file, text }, format }: Reading): Reading | undefined {
   if (format === 'markdown') return undefined;
   const start = text.search(
-    format === 'json' ? /^ *\{/m : /^(?:agents|name|context|isolation|gates|dispatcher|base|setup):/im,
+    format === 'json' ? /^ *\{/m : /^(?:agents|name|context|isolation|concurrency|gates|dispatcher|base|setup):/im,
   );
   const end =
     format === 'json'

@@ -48,7 +48,8 @@ async function readAsItIs(source: Source, format: NativeSpelling): Promise<Manif
       : await parseData(source, format === 'json', problems);
   if (!root) return manifest;
   foldCase(root);
-  for (const problem of validate(root, toPlain(root, ['wave']), validateManifest)) problems.push(problem);
+  for (const problem of validate(root, toPlain(root, ['wave', 'concurrency']), validateManifest))
+    problems.push(problem);
 
   const valid = !problems.length;
   const agents = itemsOf(get(root, 'agents')).flatMap((node) => toAgent(node) ?? []);
@@ -59,6 +60,7 @@ async function readAsItIs(source: Source, format: NativeSpelling): Promise<Manif
     name: textOf(get(root, 'name'))?.value,
     context: textOf(get(root, 'context'))?.value,
     isolation: oneOf<Isolation>(get(root, 'isolation'), ['shared', 'worktree']),
+    concurrency: Number(textOf(get(root, 'concurrency'))?.value) || undefined,
     gates: textsOf(get(root, 'gates')),
     dispatcher: { owns: textsOf(get(dispatcher, 'owns')), afterwards: textsOf(get(dispatcher, 'afterwards')) },
     base: textOf(get(root, 'base')),
@@ -123,6 +125,7 @@ function toAgent(node: Node): Agent | undefined {
     ...toWork(node),
     id: { ...id, value: id.value.trim().normalize('NFC') },
     tasks: [...itemsOf(get(node, 'task')), ...itemsOf(get(node, 'tasks'))].flatMap(toTask),
+    shares: textsOf(get(node, 'shares')),
     tests: textsOf(get(node, 'tests')),
     reads: textsOf(get(node, 'reads')),
     deletes: textsOf(get(node, 'deletes')),

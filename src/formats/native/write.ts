@@ -11,6 +11,7 @@ export interface Draft {
   name?: string;
   context?: string;
   isolation?: string;
+  concurrency?: number;
   gates?: string[];
   agents: DraftAgent[];
 }
@@ -32,17 +33,19 @@ export const STARTER: Draft = {
 };
 
 /** Another tool's plan, as our manifest. */
-export function draftOf({ name, isolation, agents }: Manifest): Draft {
+export function draftOf({ name, isolation, concurrency, agents }: Manifest): Draft {
   const values = (texts: Text[]): string[] | undefined => (texts.length ? texts.map(({ value }) => value) : undefined);
   return {
     name,
     isolation: isolation?.value,
+    concurrency,
     agents: agents.map((agent) => ({
       id: agent.id.value,
       op: agent.op?.value,
       wave: agent.wave?.value,
       after: values(agent.after),
       owns: values([...agent.owns, ...agent.tasks.flatMap(({ owns }) => owns)]),
+      shares: values(agent.shares),
       tests: values(agent.tests),
       reads: values(agent.reads),
       deletes: values(agent.deletes),
@@ -59,7 +62,7 @@ const asBody = (task: string): string =>
         ? `**${title}**`
         : kind === 'text'
           ? text.replace(
-              /^(\s*(?:[-*+] )?\**(?:owns|deletes|run|reads|tests|after|wave|uses|op|find|replace|tasks?|id))(\**):/i,
+              /^(\s*(?:[-*+] )?\**(?:owns|shares|deletes|run|reads|tests|after|wave|uses|op|find|replace|tasks?|id))(\**):/i,
               '$1$2 —',
             )
           : text,

@@ -28,11 +28,12 @@ export interface ClaimFault {
 /** A claim on one file that is already spelt as the tree spells it. */
 export const claimOnFile = (
   path: string,
-  { holder, via, text, at, verdict }: Pick<Claim, 'holder' | 'via' | 'text' | 'at' | 'verdict'>,
+  { holder, via, shared, text, at, verdict }: Pick<Claim, 'holder' | 'via' | 'shared' | 'text' | 'at' | 'verdict'>,
   repo: Repo,
 ): Claim => ({
   holder,
   via,
+  shared,
   text,
   at,
   verdict,
@@ -100,6 +101,7 @@ export function createClaimReader(repo: Repo, planFiles: ReadonlySet<string>): C
           const claim: Claim = {
             holder,
             via,
+            shared: via === 'shares' || undefined,
             glob,
             except,
             files,

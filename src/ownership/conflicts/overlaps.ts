@@ -1,5 +1,6 @@
 import { addTo, sortedUnique, uniqueBy } from '../../base/collections.ts';
 import { type Contest, findContests } from '../claims/contests.ts';
+import { sharesFile } from '../holdings.ts';
 import { type Claim, type Claimant, isSweep, shareTree } from '../owner.ts';
 import type { Ownership } from '../ownership.ts';
 import type { Overlap } from './conflict.ts';
@@ -39,6 +40,12 @@ function groupsIn(contest: Contest<Claim>, ownership: Ownership<Claimant>): Grou
 
   const sweeps = writers.filter(({ claim }) => isSweep(claim));
   const others = writers.filter(({ claim }) => !isSweep(claim));
+  // An agent that deletes a file does not edit it in part, whatever else it says.
+  const isSharing = ({ agent }: Party): boolean =>
+    contest.paths.every((path) => sharesFile(agent, path)) &&
+    !writing.some(({ holder, via }) => holder === agent.id && via === 'deletes');
+  const sharers = new Set(others.filter(isSharing).map(({ agent }) => agent));
+  const collide = (a: Claimant, b: Claimant): boolean => together(a, b) && !(sharers.has(a) && sharers.has(b));
   const sweepers = new Set(sweeps.map(({ agent }) => agent));
   const sweepGroups =
     sweeps.length < 3
@@ -49,7 +56,7 @@ function groupsIn(contest: Contest<Claim>, ownership: Ownership<Claimant>): Grou
   const mergeGroups = isolated ? connected(writers, (a, b) => !shareTree(a, b) && ownership.unordered(a, b)) : [];
   return [
     ...sweepGroups.map((group): Group => ['sweep', group]),
-    ...connected(others, together).map((group): Group => ['write', group]),
+    ...connected(others, collide).map((group): Group => ['write', group]),
     ...mergeGroups.map((group): Group => ['merge', group]),
     ...readers
       .map((reader): Group => ['read', [reader, ...against(reader, writers)]])

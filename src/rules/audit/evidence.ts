@@ -47,5 +47,6 @@ export interface Evidence {
   gitConfig: string[];
   /** Whether an agent is in no plan. */
   isUnplanned(agent: string | undefined): boolean;
-  failedGates: { location: Location; failure: ShellFailure }[];
+  /** `paths` are the files of the repository that a gate's output names. */
+  failedGates: { location: Location; failure: ShellFailure; paths: string[] }[];
 }

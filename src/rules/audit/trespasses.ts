@@ -75,7 +75,7 @@ function findTrespasses({ run, ownership, histories, branches, imported, isUnpla
 
   const onBranches = branches.flatMap(({ agent, changes }) =>
     changes.filter(hasChanged).flatMap((history): Trespass | [] => {
-      const agents = claimsNow(agent.id, history.path) ? [] : [agent.id];
+      const agents = claimsNow(agent.id, history.path) || agent.turn.workedOn.includes(history.path) ? [] : [agent.id];
       const kind = isStray(history, false) ? 'stray' : agents.length ? 'proven' : undefined;
       return kind
         ? { kind, path: history.path, agents, during: [], where: ` on ${code(agent.worktree?.branch ?? '')}` }

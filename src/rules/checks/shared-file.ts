@@ -47,7 +47,7 @@ export const rule: Rule = {
     return [...groupBy(held, ({ path }) => path).values()].flatMap((group) =>
       group.slice(0, 1).map(({ agent, claim, path, kind, others }) => ({
         message: `${code(agent.id)} claims ${code(path)}, a ${kind}. The writers beside it (${names(others)}) may need that too.`,
-        help: 'List it under `dispatcher.afterwards` instead: the agents report what they need in it, and the dispatcher edits it once.',
+        help: 'List it under `dispatcher.afterwards` instead: the agents report what they need in it, and the dispatcher edits it once. Or list it under the `shares` of each agent that edits a part of it.',
         at: claim.at,
         agents: idsOf(group.map((one) => one.agent)),
         paths: [path],

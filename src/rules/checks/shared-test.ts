@@ -21,6 +21,9 @@ function report({ tests, agents }: TestConflict, scene: Scene): Report {
     ourKeys
       ? `${listIt} ${many ? 'each' : 'it'} under one agent’s \`tests\``
       : `${nameIt} ${many ? 'each' : 'it'} among one task’s files`;
+  const orShare = ourKeys
+    ? ` To let each of them edit a part, list ${many ? 'each' : 'it'} under their \`shares\`.`
+    : '';
   const owner =
     first.owners.length && !many
       ? names(first.owners)
@@ -33,8 +36,8 @@ function report({ tests, agents }: TestConflict, scene: Scene): Report {
       ? `${covers}. By its name, ${many ? 'each' : 'it'} goes to ${owner}.`
       : `${covers}, and ${first.owners.length ? `only ${names(first.owners)} may edit` : 'no agent owns'} ${many ? 'them' : 'it'}.`,
     help: first.namesake
-      ? `Everyone else is told to leave ${many ? 'them' : 'it'}; \`lint-briefs plan\` shows who has which test. To confirm or change that: ${assign('list', 'name')}.`
-      : `${assign('List', 'Name')}, or order the agents.`,
+      ? `Everyone else is told to leave ${many ? 'them' : 'it'}; \`lint-briefs plan\` shows who has which test. To confirm or change that: ${assign('list', 'name')}.${orShare}`
+      : `${assign('List', 'Name')}, or order the agents.${orShare}`,
     at: last.claim.at,
     agents: idsOf(agents),
     paths,

@@ -72,16 +72,15 @@ function check(agent: PlannedAgent, plan: Plan, repo: Repo): Report[] {
       earlier.some((other) => !other.files.length && anyHolds(claims, other.glob.base))
     )
       return [];
+    const isWritten = via === 'owns' || via === 'shares';
     const expected =
       via === 'reads' ||
       via === 'deletes' ||
       verdict.op === 'sweep' ||
-      (verdict.op === 'targeted' && verdict.basis === 'declared' && via === 'owns');
+      (verdict.op === 'targeted' && verdict.basis === 'declared' && isWritten);
     const meant =
-      expected || (via === 'owns' && isFileGlob(glob) && verdict.op !== 'read-only')
-        ? nearMiss(claim, repo)
-        : undefined;
-    const slip = via === 'owns' || via === 'tests' ? misplaced(claim, agent, repo) : undefined;
+      expected || (isWritten && isFileGlob(glob) && verdict.op !== 'read-only') ? nearMiss(claim, repo) : undefined;
+    const slip = isWritten || via === 'tests' ? misplaced(claim, agent, repo) : undefined;
     if (!expected && !slip && !isClearSlip(claim, meant, agent)) return [];
     return [
       {

@@ -1,28 +1,11 @@
-import { addTo, unique } from '../../base/collections.ts';
 import { hasWildcard, matches, toGlob } from '../../base/globs/glob.ts';
 import { isWithin } from '../../base/paths.ts';
 import { code } from '../../base/quote.ts';
 import { atLine } from '../../base/source.ts';
-import { differ } from '../../ledger/states.ts';
-import { answerableFor } from '../audit/authors.ts';
+import { changesByAgent } from '../audit/changes.ts';
 import type { Evidence } from '../audit/evidence.ts';
 import type { Report, Rule } from '../rule.ts';
 import { files } from '../support/wording.ts';
-
-/** The files that each agent left different from how it found them. */
-function changesByAgent({ run, histories, branches }: Evidence): Map<string, string[]> {
-  const changes = new Map<string, string[]>();
-  const isolated = new Set(run.agents.filter(({ worktree }) => worktree).map(({ id }) => id));
-  for (const history of [...histories, ...branches.flatMap((branch) => branch.changes)]) {
-    const authors = history.states.map(answerableFor);
-    for (const id of unique(authors)) {
-      if (!id || (isolated.has(id) && histories.includes(history))) continue;
-      const [before, after] = [history.states[authors.indexOf(id) - 1], history.states[authors.lastIndexOf(id)]];
-      if (differ(before, after)) addTo(changes, id, history.path);
-    }
-  }
-  return changes;
-}
 
 /** A report may give a directory or a pattern; on a branch, a change inside a submodule shows as the submodule. */
 const covers = (listed: string, path: string): boolean =>
@@ -30,13 +13,13 @@ const covers = (listed: string, path: string): boolean =>
 
 /** Compares the list that each agent gave to `run done` with what it changed. */
 const unreportedChanges = (evidence: Evidence): Report[] => {
-  const changes = changesByAgent(evidence);
+  const { sure, possible } = changesByAgent(evidence);
   return evidence.run.agents.flatMap(({ id, turn, location }) => {
-    const [reported, actual] = [turn.handover?.changed?.map((path) => path.replace(/\/$/, '')), changes.get(id) ?? []];
+    const [reported, actual] = [turn.handover?.changed?.map((path) => path.replace(/\/$/, '')), sure.get(id) ?? []];
     if (!reported) return [];
     const common = { agents: [id] };
     const unreported = actual.filter((path) => !reported.some((listed) => covers(listed, path)));
-    const missing = reported.filter((listed) => !actual.some((path) => covers(listed, path)));
+    const missing = reported.filter((listed) => !possible.get(id)?.some((path) => covers(listed, path)));
     const reports: (Report | undefined)[] = [
       unreported[0] === undefined
         ? undefined

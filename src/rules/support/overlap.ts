@@ -10,6 +10,7 @@ function howClaimed({ holder, via, text }: Claim): string {
   if (via === 'cover') return `${who} gets the test because it covers ${code(text)}`;
   if (via === 'symbols') return `${who} changes every file that refers to ${code(text)}`;
   if (via === 'implied') return `${who} has no claim, so it may sweep any file`;
+  if (via === 'shares') return `${who} shares it`;
   if (via === 'grant') return `${who} was granted it`;
   return via === 'reads' ? `${who} reads it` : `${who} claims it`;
 }

@@ -3,7 +3,8 @@ import { once, sortedUnique } from '../../base/collections.ts';
 import { expand, isFileGlob } from '../../base/globs/glob.ts';
 import { hasOldText } from '../../base/old-text.ts';
 import { isBinary } from '../../ledger/lines.ts';
-import type { FrozenAgent } from '../../plan/frozen.ts';
+import { without } from '../../ownership/holdings.ts';
+import type { Member } from '../../plan/frozen.ts';
 import type { GrepBack } from '../../plan/turns.ts';
 import { git, readBlobs, records } from '../../repo/git.ts';
 import type { Repo } from '../../repo/repo.ts';
@@ -22,7 +23,7 @@ function bytesAt(file: string): Buffer | null | undefined {
 }
 
 /** For each of an agent's sweeps, the claimed files that still have the old text, and how many have the new. */
-export function grepBack({ sweeps }: FrozenAgent, repo: Repo): GrepBack[] {
+export function grepBack({ sweeps, turn }: Member, repo: Repo): GrepBack[] {
   const sparse = once(() => sparseFiles(repo.root));
   return sweeps.map(({ find, replace, claims }) => {
     const result: Required<GrepBack> = { find, left: [], hidden: [], unread: [], replaced: 0 };
@@ -33,7 +34,7 @@ export function grepBack({ sweeps }: FrozenAgent, repo: Repo): GrepBack[] {
     }
     const absent: string[] = [];
     for (const path of sortedUnique(
-      claims.flatMap((set) => (isFileGlob(set.glob) ? set.glob.base : expand(set, repo))),
+      without(claims, turn.givenUp).flatMap((set) => (isFileGlob(set.glob) ? set.glob.base : expand(set, repo))),
     )) {
       const content = bytesAt(`${repo.root}/${path}`);
       if (content === undefined) result.unread.push(path);

@@ -16,6 +16,7 @@ import { authorOf, type Caller, identifyCaller } from './caller.ts';
 import { harmInCompany, noteBackground, type Standpoint, surroundingsOf } from './company.ts';
 import { isAttended, noteLead, noteSeen, noteSpawn, standpointIn } from './crew.ts';
 import { isLifted, type Reading, readCall } from './effects.ts';
+import { newsOfGrants } from './grant-news.ts';
 import { filesEdited, noticesFor } from './inbox.ts';
 import { noteRefusal, noteUnparsed } from './incidents.ts';
 import type { Notice } from './notices.ts';
@@ -24,6 +25,7 @@ import { breachOfPlan } from './policy.ts';
 import { inTurn } from './queue.ts';
 import { type Recorder, recordAfter, recordBefore, recordRefusal, type ToolCall } from './recording.ts';
 import type { Refusal } from './refusal.ts';
+import { harmToSharers } from './shares.ts';
 import type { Answer } from './unplanned.ts';
 import { judgeVerb } from './verbs.ts';
 import type { Attendance, GuardSettings } from './visit.ts';
@@ -85,7 +87,8 @@ class RunGuard {
     const { run, caller, event } = this;
     if (!authorOf(caller) || event.knows !== 'subagents' || event.phase === 'failed') return [];
     const edits = call && standpoint && { paths: filesEdited(call), around: surroundingsOf(call, standpoint) };
-    return noticesFor(recorderFor(run, caller, event), rolesIn(run), ownWorkOf(run, caller, standpoint), edits);
+    const news = caller.agent && newsOfGrants(run, caller.agent, event.cwd);
+    return noticesFor(recorderFor(run, caller, event), rolesIn(run), ownWorkOf(run, caller, standpoint), edits, news);
   }
 
   async after(): Promise<Answer> {
@@ -139,6 +142,7 @@ class RunGuard {
     const isRecorded = !caller.agent?.worktree;
     const harmOf = (opening: Call): Refusal | undefined =>
       (caller.role === 'unplanned' ? undefined : staleWrite(run.ledger, opening)) ??
+      (caller.agent && harmToSharers(run, caller.agent, call, opening)) ??
       (standpoint && harmInCompany(call, opening, standpoint));
     const open = (): Refusal | undefined => {
       const breach = isJudged ? (ofVerbs ?? this.breach(call)) : undefined;

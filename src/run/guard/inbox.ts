@@ -18,6 +18,12 @@ interface Told {
   keys: string[];
 }
 
+/** A notice that is given once for each `key`. */
+export interface News {
+  key: string;
+  notice: Notice;
+}
+
 const MOST_KEYS = 500;
 
 export class Inbox {
@@ -92,6 +98,11 @@ export class Inbox {
     });
   }
 
+  /** Those of some notices that the agent has not had. */
+  unheard(news: News[]): Notice[] {
+    return news.filter(({ key }) => this.isNews(key)).map(({ notice }) => notice);
+  }
+
   /** Call it once the notices are on their way. */
   save(): void {
     if (this.isChanged) writeJsonFile(this.file, this.told);
@@ -104,11 +115,13 @@ export async function noticesFor(
   roles: Roles,
   isOwn: (author: string) => boolean,
   edits?: { paths: string[]; around: Surroundings },
+  news: News[] = [],
 ): Promise<Notice[]> {
   const inbox = new Inbox(recorder.ledger, recorder.author ?? '', isOwn);
   const notices = [
     ...(await inbox.losses(roles, recorder.event.cwd)),
     ...(edits ? inbox.sharedFiles(edits.paths, edits.around) : []),
+    ...inbox.unheard(news),
   ];
   inbox.save();
   return notices;

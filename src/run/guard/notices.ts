@@ -16,6 +16,10 @@ const NOTICES = {
   // `typed` are the same paths as seen from the caller's directory.
   'work-lost': (o: { paths: string[]; typed: string[]; sure: boolean }, verb: Verb) =>
     `Your changes to ${codeList(o.paths, 6)} are gone from the working tree${o.sure ? '' : ', though that may have been meant'}. To put them back, run ${verb(`recover ${o.typed.slice(0, 20).map(shellWord).join(' ')}`)}.`,
+  'files-wanted': (o: Of<{ by: string; paths: string[]; typed: string[] }>, verb: Verb) =>
+    `${code(o.by)} needs ${codeList(o.paths, 6)}, which you hold. As soon as you have finished there, run ${verb(`release ${o.agent} ${o.typed.map(shellWord).join(' ')}`)}.`,
+  'files-free': (o: Of<{ paths: string[]; typed: string[] }>, verb: Verb) =>
+    `Nobody holds ${codeList(o.paths, 6)} any longer. If you still need that, run ${verb(`grant ${o.agent} ${o.typed.map(shellWord).join(' ')}`)}.`,
   'turn-not-ended': (o: Of, verb: Verb) =>
     `You have not ended your turn, and others may be waiting for it. If your work is complete, run ${verb(`done ${o.agent} --changed <path> … --note "<what the dispatcher should know>"`)}. If it is not, or you cannot run that, say so in your report.`,
 };

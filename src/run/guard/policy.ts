@@ -4,6 +4,7 @@ import { isAbsolute } from '../../base/paths.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
 import type { ToolEvent } from '../../harnesses/event.ts';
 import { HARNESSES } from '../../harnesses/registry.ts';
+import { without } from '../../ownership/holdings.ts';
 import { judge } from '../../ownership/judge.ts';
 import type { Owner } from '../../ownership/owner.ts';
 import type { Ownership } from '../../ownership/ownership.ts';
@@ -109,7 +110,7 @@ function liftsTheGuard(caller: Caller, effects: Effect[], view: RepoView): Refus
   if (role === 'dispatcher' || (role === 'unplanned' && !caller.isSubagent)) return undefined;
   const path = effectsOf(effects, 'write')
     .flatMap(({ target }) => (target && isHarnessSetting(target.path) ? view.real(target.path) : []))
-    .find((real) => isAbsolute(real) || !anyHolds(agent?.writes ?? [], real));
+    .find((real) => isAbsolute(real) || !anyHolds(agent ? without(agent.writes, agent.turn.givenUp) : [], real));
   return path ? { kind: 'hook-settings', paths: [path] } : undefined;
 }
 

@@ -37,6 +37,7 @@ export type NextStep = KindsOf<typeof NEXT_STEPS>;
 /** What is wrong, and what to do. */
 export type Words = [what: string, next: string];
 type OfFile<Fields = unknown> = { paths: [string] } & Fields;
+type OfShare = Of<{ harm: PeerRefusal['kind'] | 'removes-file'; command: string; paths: string[]; agents: string[] }>;
 
 const OTHER_REFUSALS = {
   'not-joined': (_: object, verb: Verb): Words => [
@@ -74,6 +75,27 @@ const OTHER_REFUSALS = {
       ? `To undo only your own edits: ${verb(`show ${agent} ${shellWord(path)} --restore`)}.`
       : 'No copy of that could be kept, so undo your own edits one by one.',
   ],
+  'shared-file'(o: OfShare, verb: Verb): Words {
+    const subject = o.command === FILE_TOOL ? 'This call' : code(clip(o.command, 160));
+    const [files, others] = [codeList(o.paths, 5), codeList(o.agents)];
+    const harms = (does: string): string =>
+      `${subject} would ${does} the work of ${others} in ${files}, which you share.`;
+    switch (o.harm) {
+      case 'removes-file':
+        return [
+          `${subject} removes or moves ${files}, which you share with ${others}.`,
+          'Edit only your own part, and report the rest to the dispatcher.',
+        ];
+      case 'takes-work':
+        return [harms('take in'), `Commit your own lines alone with ${verb(`commit ${o.agent}`)}.`];
+      case 'unstages-work':
+        return [harms('unstage'), 'Leave the index as it is.'];
+      case 'rewrites-work':
+        return [harms('rewrite'), 'Edit only your own lines there, and run it on your other files by name.'];
+      default:
+        return [harms('throw away'), 'Leave those changes, and undo your own by editing.'];
+    }
+  },
   'index-in-use': (o: Of): Words => [
     `${code(o.agent)} is staging or committing just now, and one commit would take in the other’s files.`,
     'Run it again in a moment.',
@@ -92,7 +114,10 @@ const OTHER_REFUSALS = {
   ],
   'dispatchers-verb': ({ agent, byDirectory }: Of<{ byDirectory: boolean }>): Words => [
     'That is the dispatcher’s to run.',
-    `As ${code(agent)} you may use \`run status\`, \`run show\`, ${code(`run grant ${agent}`)} and ${code(`run done ${agent}`)}; report anything else.${byDirectory ? ' If you are the dispatcher, leave this worktree first.' : ''}`,
+    `As ${code(agent)} you may use \`run status\`, \`run show\`, \`run diff\`, ${codeList(
+      ['grant', 'release', 'commit', 'done'].map((name) => `run ${name} ${agent}`),
+      4,
+    )}; report anything else.${byDirectory ? ' If you are the dispatcher, leave this worktree first.' : ''}`,
   ],
   'others-run': (o: { plans: string[] }): Words => [
     `The run of ${list(o.plans)} belongs to another session, which is still live.`,

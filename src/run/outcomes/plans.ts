@@ -1,7 +1,7 @@
-import type { Finding } from '../../base/finding.ts';
 import { code, shellWord } from '../../base/quote.ts';
 import { codeList, count, list } from '../../base/words.ts';
-import type { Of, OfPaths, Verb } from './verb.ts';
+import { CLAIM_OUTCOMES } from './claims.ts';
+import type { Of, Verb } from './verb.ts';
 
 export interface Admitted {
   plan: string;
@@ -16,7 +16,7 @@ const admitted = ({ agents, waves, briefs, dispatcherBrief }: Admitted): string 
   `${count(agents, 'agent')} in ${count(waves, 'wave')}. The briefs are in ${briefs}; read ${dispatcherBrief} first.`;
 const UNCHANGED = 'The run goes on with the plan that it had';
 
-/** Of `start`, `grant` and `end`. */
+/** Of `start`, `grant`, `release` and `end`. */
 export const PLAN_OUTCOMES = {
   started: (o: Admitted) => `Started a run: ${admitted(o)}`,
   replanned: (o: Admitted) => `Took the edited plan into the run: ${admitted(o)}`,
@@ -33,20 +33,7 @@ export const PLAN_OUTCOMES = {
   'isolation-changed': (o: Of) =>
     `${UNCHANGED}: ${code(o.agent)} has started, so its isolation cannot change. Give the new work another id.`,
 
-  granted: (o: Of<{ claims: string[]; tests: string[] }>) =>
-    `${code(o.agent)} may now change ${codeList(o.claims, 8)}.${o.tests.length ? ` With that it gets ${codeList(o.tests, 8)}.` : ''}`,
-  'grant-warning': (o: { finding: Finding }) => `Warning: ${o.finding.message} [${o.finding.rule}]`,
-  'grant-collides': (o: Of<{ findings: Finding[] }>) =>
-    [
-      ...o.findings.slice(0, 5).map(({ message, rule }) => `Not granted: ${message} [${rule}]`),
-      'Leave it, and report what is needed to the dispatcher.',
-    ].join('\n'),
-  'grant-reserved': (o: OfPaths) =>
-    `Not granted: ${codeList(o.paths)} is the dispatcher’s. Leave it, and report what is needed to the dispatcher.`,
-  'grant-outside': (o: { claim: string; reason: string }) => `Not granted: ${code(o.claim)} ${o.reason}.`,
-  'grant-invalid': (o: { message: string; help: string }) => `Not granted. ${o.message} ${o.help}`,
-  'grant-too-late': (o: Of, verb: Verb) =>
-    `Not granted: ${code(o.agent)} has finished. The dispatcher can run ${verb(`reopen ${o.agent}`)}.`,
+  ...CLAIM_OUTCOMES,
 
   'no-run': (_: object) => 'No run is open.',
   'run-busy': (_: object) =>

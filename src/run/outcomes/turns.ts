@@ -17,6 +17,8 @@ export const OBSTACLES = {
     `the changes of ${code(o.agent)} to ${codeList(o.paths)} are neither in the tree nor in a commit. Bring them back and commit them, or go on without them after ${verb(`done ${o.agent}`)}.`,
   'conflicting-work': (o: { paths: string[] }, verb: Verb) =>
     `the work that it comes after conflicts in ${codeList(o.paths)}. Resolve that with ${verb('integrate')}.`,
+  'no-place': (o: { concurrency: number }) =>
+    `it waits for a free place, as its plan runs at most ${count(o.concurrency, 'agent')} at once.`,
   'worktree-failed': (o: { error: string }) =>
     `its worktree could not be made: ${o.error}${o.error.includes('Read-only file system') ? '\nA sandbox keeps git from making worktrees. Run this outside the sandbox, or use `isolation: shared`.' : ''}`,
   'setup-failed': (o: ShellFailure) => `the setup command ${code(clip(o.command))} ${o.how}. ${describeOutput(o)}`,
@@ -68,6 +70,8 @@ export const TURN_OUTCOMES = {
 
   vacated: (o: Of<{ state: AgentState }>) => `${code(o.agent)} is still ${o.state}; a replacement can now join as it.`,
   reopened: (o: Of<{ ready: boolean }>) => `Reopened ${code(o.agent)}${o.ready ? '; it has its claim again' : ''}.`,
+  'places-taken': (o: Of<{ agents: string[] }>, verb: Verb) =>
+    `${code(o.agent)} cannot be reopened: its plan’s \`concurrency\` leaves no free place beside ${codeList(o.agents, 6)}. Wait with ${verb('status --wait')}, and try again.`,
   recalled: (o: Of) => `${code(o.agent)} had not begun, and waits for it again.`,
   'claim-in-use': (o: OfPaths<{ holder: string }>, verb: Verb) =>
     `${code(o.agent)} cannot be reopened while ${code(o.holder)} is at work on ${codeList(o.paths)}. Wait for it, or end its turn with ${verb(`done ${o.holder} --failed`)}.`,

@@ -1,6 +1,6 @@
 import { memoize, once, unique } from '../../base/collections.ts';
 import { orderAgents } from '../../ownership/order.ts';
-import type { Member } from '../../plan/frozen.ts';
+import { type Member, manifestOf } from '../../plan/frozen.ts';
 import type { Run } from './run.ts';
 
 /** Returns a look-up of those whom an agent still waits for. */
@@ -21,6 +21,14 @@ export function waitsIn(run: Run): (agent: Member) => Member[] {
       (other) => other.step < step && other.turn.state !== 'failed' && order().before(other, agent),
     );
   };
+}
+
+/** How many more agents of an agent's plan may be ready. One that has stopped keeps its place until its turn is ended. */
+export function freePlaces({ plan, agents }: Run, agent: Member): number {
+  const { concurrency } = manifestOf(plan, agent);
+  return concurrency
+    ? concurrency - agents.filter((other) => other.plan === agent.plan && other.turn.state === 'ready').length
+    : Infinity;
 }
 
 /** The waiting agents whose predecessors have all finished. */

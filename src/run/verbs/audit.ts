@@ -7,6 +7,7 @@ import { loadConfig } from '../../pipeline.ts';
 import type { FrozenManifest } from '../../plan/frozen.ts';
 import { checkoutsOf, requireCheckout, statOf } from '../../repo/checkout.ts';
 import { liveView } from '../../repo/live-view.ts';
+import type { Repo } from '../../repo/repo.ts';
 import { type Progress, runShell } from '../../repo/run-command.ts';
 import type { Evidence } from '../../rules/audit/evidence.ts';
 import { lintRun } from '../../rules/lint.ts';
@@ -14,6 +15,7 @@ import type { Rule } from '../../rules/rule.ts';
 import { recordInUse } from '../agents/record.ts';
 import { earlierLosses } from '../audit/earlier.ts';
 import { gatherEvidence } from '../audit/evidence.ts';
+import { filesNamedIn } from '../audit/gate-output.ts';
 import { findRunDir, openRun, type Recorded } from '../state/run.ts';
 import { manifestNamed } from './typed-paths.ts';
 
@@ -46,7 +48,12 @@ export interface AuditResult {
 
 const auditOf = (rule: string): Rule['audit'] => EVERY_RULE.find(({ id }) => id === rule)?.audit;
 
-function runGates({ dir, plan }: Recorded, manifests: FrozenManifest[], progress?: Progress): Evidence['failedGates'] {
+function runGates(
+  { dir, plan }: Recorded,
+  manifests: FrozenManifest[],
+  repo: Repo,
+  progress?: Progress,
+): Evidence['failedGates'] {
   const gates = uniqueBy(
     manifests.flatMap((manifest) => manifest.gates),
     ({ command }) => command,
@@ -54,7 +61,7 @@ function runGates({ dir, plan }: Recorded, manifests: FrozenManifest[], progress
   return gates.flatMap(({ command, location }, n) => {
     progress?.(`Gate ${n + 1}/${gates.length}: ${clip(command)}`);
     const failure = runShell(command, plan.root, `${dir}/output/gate-${n + 1}.log`);
-    return failure ? { location, failure } : [];
+    return failure ? { location, failure, paths: filesNamedIn(failure.log, repo) } : [];
   });
 }
 
@@ -89,7 +96,7 @@ export async function auditRun({
     [...run.agents, ...run.retired].flatMap((agent) => (named && agent.plan !== named.name ? agent.id : [])),
   );
   const evidence = await gatherEvidence(run);
-  const failedGates = gates ? runGates(run, named ? [named] : run.plan.manifests, progress) : [];
+  const failedGates = gates ? runGates(run, named ? [named] : run.plan.manifests, evidence.repo, progress) : [];
   const findings = (await lintRun({ ...evidence, failedGates })).filter(
     ({ rule, agents }) => !(auditOf(rule)?.ownPlanOnly && agents.every((id) => others.has(id))),
   );

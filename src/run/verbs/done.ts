@@ -1,7 +1,7 @@
 import { sortedUnique } from '../../base/collections.ts';
 import { errorCode, ToolError } from '../../base/errors.ts';
 import { anyHolds, anyReaches } from '../../base/globs/glob.ts';
-import { claimsOf, type Member } from '../../plan/frozen.ts';
+import { type Member, workplacesOf } from '../../plan/frozen.ts';
 import type { Handover } from '../../plan/turns.ts';
 import { statOf } from '../../repo/checkout.ts';
 import { changedFiles, commitOf } from '../../repo/git.ts';
@@ -52,7 +52,7 @@ function standingInGit(run: Run, agent: Member): Pick<Handover, 'commit' | 'unco
   if (agent.worktree) return { commit: tipOf(run, agent) };
   if (!run.agents.some(({ worktree }) => worktree)) return {};
   const { root } = run.plan;
-  const claims = claimsOf(agent);
+  const claims = workplacesOf(agent);
   return { commit: commitOf(root, 'HEAD'), uncommitted: changedFiles(root).filter((path) => anyReaches(claims, path)) };
 }
 
@@ -79,7 +79,7 @@ async function endTurn(
   const sweeps = handover.grepBack.map((one): Outcome => ({ kind: 'grep-back', ...one }));
   // In its own worktree it may have formatted everything.
   const strayed = agent.worktree
-    ? sortedUnique(changedInWorktree(run, agent)).filter((path) => !anyHolds(claimsOf(agent), path))
+    ? sortedUnique(changedInWorktree(run, agent)).filter((path) => !anyHolds(workplacesOf(agent), path))
     : [];
   const outside: Outcome[] = strayed.length ? [{ kind: 'changed-outside-claim', agent: agent.id, paths: strayed }] : [];
   return succeeded(run, ...sweeps, ...outside, { kind: failed ? 'failed' : 'done', agent: agent.id });

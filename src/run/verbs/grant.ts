@@ -1,14 +1,14 @@
 import { unique } from '../../base/collections.ts';
 import { ToolError } from '../../base/errors.ts';
-import { hasErrors } from '../../base/finding.ts';
+import type { Finding } from '../../base/finding.ts';
 import { spellGlob } from '../../base/globs/glob.ts';
-import { placeIn } from '../../base/source.ts';
+import { DISPATCHER } from '../../formats/manifest.ts';
 import { formatNamed } from '../../formats/registry.ts';
 import { keep } from '../../ledger/create.ts';
 import { enter } from '../../ledger/entries.ts';
-import { createClaimReader } from '../../ownership/claims/reader.ts';
 import { numberTakenBy } from '../../ownership/conflicts/numbers.ts';
 import { type Claim, filesOf } from '../../ownership/owner.ts';
+import type { Ownership } from '../../ownership/ownership.ts';
 import { settle, testFilesFor } from '../../ownership/settle.ts';
 import { freezeClaim } from '../../plan/freeze.ts';
 import { type Member, manifestOf, newTo } from '../../plan/frozen.ts';
@@ -21,14 +21,17 @@ import { declined, type Outcome, type RunOptions, type RunResult, succeeded } fr
 import { observeTree } from '../state/recording.ts';
 import { openRun, type Run, record, requireMember } from '../state/run.ts';
 import { unmergedTip } from '../worktrees/branches.ts';
-import { repositoryPath } from './typed-paths.ts';
+import { aheadInQueue, type Denial, noteDenial, untilWorthAsking, type Waiting } from './grant-queue.ts';
+import { repositoryPath, typedClaims } from './typed-paths.ts';
+
+export interface GrantOptions extends RunOptions {
+  /** If other agents have the files, queues for them for this many seconds. */
+  wait?: number;
+}
 
 /** Typed paths as claims of an agent's own class, or the reason why they are none. */
 function readClaims(run: Run, agent: Member, paths: string[], repo: Repo): Claim[] | Outcome {
-  const reader = createClaimReader(repo, new Set(run.plan.planFiles));
-  const typed = paths.map((value) => ({ value, at: placeIn({ file: '', text: value }, 0, value.length) }));
-  const claims = reader.read(agent.id, 'grant', typed);
-  const [[fault], [problem]] = [reader.faults, reader.problems];
+  const { claims, fault, problem } = typedClaims(run, agent.id, paths, repo);
   if (fault) return { kind: 'grant-outside', claim: fault.claim.value, reason: fault.detail };
   if (problem) return { kind: 'grant-invalid', message: problem.message, help: problem.help };
   if (!claims.length)
@@ -43,7 +46,14 @@ function readClaims(run: Run, agent: Member, paths: string[], repo: Repo): Claim
     .map((claim) => ({ ...claim, takes: numberTakenBy(claim, adds, repo) }));
 }
 
-async function widen(run: Run, agent: Member, paths: string[], repo: Repo): Promise<RunResult> {
+/** Those whose turns must end for a finding to go. If no turn's end would do, only the dispatcher can help. */
+function blockersIn({ rule, agents }: Finding, ownership: Ownership, id: string): string[] {
+  const others = agents.filter((other) => ownership.concurrent(ownership.owner(id), ownership.owner(other)));
+  // A number stays taken when its agent has finished.
+  return others.length && rule !== 'sequence-collision' ? others : [DISPATCHER];
+}
+
+async function widen(run: Run, agent: Member, paths: string[], repo: Repo): Promise<RunResult | Denial> {
   const { id } = agent;
   if (agent.turn.state === 'done') return declined(run, { kind: 'grant-too-late', agent: id });
   const claims = readClaims(run, agent, paths, repo);
@@ -55,7 +65,13 @@ async function widen(run: Run, agent: Member, paths: string[], repo: Repo): Prom
   const agents = run.agents.map((member): Member => (isMerged(member) ? { ...member, isolation: 'shared' } : member));
   const ownership = ownershipAmong(companyIn({ ...run, agents }, repo));
   const reserved = ownership.reservedAmong(claims);
-  if (reserved) return declined(run, { kind: 'grant-reserved', agent: id, paths: [reserved] });
+  const deny = (outcome: Outcome, contested: string[], agents: string[]): Denial => ({
+    outcome,
+    claims: claims.map(({ glob, except }) => ({ glob, except })),
+    contested,
+    agents,
+  });
+  if (reserved) return deny({ kind: 'grant-reserved', agent: id, paths: [reserved] }, [], [DISPATCHER]);
 
   const { writes } = ownership.owner(id);
   const held = writes.length;
@@ -69,14 +85,17 @@ async function widen(run: Run, agent: Member, paths: string[], repo: Repo): Prom
     { ...settled, manifest: { format, traits: formatNamed(format)?.traits ?? {} } },
     run.plan.config,
   );
-  if (hasErrors(findings))
-    return declined(run, {
-      kind: 'grant-collides',
-      agent: id,
-      findings: findings.filter(({ severity }) => severity === 'error'),
-    });
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  if (errors.length)
+    return deny(
+      { kind: 'grant-collides', agent: id, findings: errors },
+      errors.flatMap((finding) => finding.paths),
+      errors.flatMap((finding) => blockersIn(finding, ownership, id)),
+    );
 
   const gained = writes.slice(held);
+  const ahead = aheadInQueue(run, agent, claims);
+  if (ahead) return deny({ kind: 'grant-behind', agent: id, ...ahead }, ahead.paths, ahead.agents);
   if (!agent.worktree) {
     observeTree(run);
     keep(run.ledger, gained.flatMap(filesOf));
@@ -93,14 +112,22 @@ async function widen(run: Run, agent: Member, paths: string[], repo: Repo): Prom
 }
 
 /** Widens an agent's claim, if its manifest would be accepted with the wider claim. */
-export async function grant(id: string, paths: string[], { cwd = '.' }: RunOptions = {}): Promise<RunResult> {
+export async function grant(id: string, paths: string[], { cwd = '.', wait }: GrantOptions = {}): Promise<RunResult> {
   const opened = openRun(cwd);
-  requireMember(opened, id);
+  const member = requireMember(opened, id);
   if (!paths.length) throw new ToolError('name the paths to grant.');
   const inRepository = paths.map((typed) => repositoryPath(opened, typed, cwd) || '.');
-  const repo = await openRepo(opened.plan.root);
-  return withLock(opened.dir, 'turns', () => {
-    const run = opened.store.load();
-    return widen(run, requireMember(run, id), inRepository, repo);
-  });
+  const waiting: Waiting | undefined =
+    wait === undefined ? undefined : { seconds: wait, until: Date.now() + wait * 1000 };
+  for (;;) {
+    const repo = await openRepo(opened.plan.root);
+    const answer = await withLock(opened.dir, 'turns', async () => {
+      const run = opened.store.load();
+      const agent = requireMember(run, id);
+      const result = await widen(run, agent, inRepository, repo);
+      return 'ok' in result ? result : noteDenial(run, agent, result, waiting);
+    });
+    if ('ok' in answer) return answer;
+    await untilWorthAsking(opened, member.id, answer, cwd);
+  }
 }

@@ -2,7 +2,7 @@ import { isVersion, readEntries } from '../../ledger/entries.ts';
 import { conflictsOf, type Overlap } from '../../ownership/conflicts/conflict.ts';
 import { findOverlaps } from '../../ownership/conflicts/overlaps.ts';
 import { orderAgents } from '../../ownership/order.ts';
-import type { Member } from '../../plan/frozen.ts';
+import { type Member, manifestOf } from '../../plan/frozen.ts';
 import { companyIn, ownershipAmong } from '../../plan/thaw.ts';
 import { openRepo } from '../../repo/git-repo.ts';
 import { withLock } from '../../repo/lock.ts';
@@ -64,8 +64,20 @@ async function handBack(run: Run, agent: Member): Promise<RunResult> {
     (other) => other.turn.seen || authors.has(other.id) || !order.before(agent, other),
   );
   if (busy) return declined(run, { kind: 'claim-in-use', agent: id, holder: busy.id, paths: rivals.get(busy) ?? [] });
+  // One that nobody has started gives its place up, or those who wait would take every place that comes free.
+  const leaving = new Set([...rivals.keys(), ...idle]);
+  const seated = atWork(run).filter((other) => other.plan === agent.plan && !leaving.has(other));
+  const short = Math.max(0, seated.length + 1 - (manifestOf(run.plan, agent).concurrency ?? Infinity));
+  const isUnstarted = (other: Member): boolean =>
+    !other.turn.seen &&
+    !authors.has(other.id) &&
+    (!other.worktree || isUnworked(run, other)) &&
+    !run.spawns.some((one) => one.agent === other.id);
+  const displaced = short ? seated.filter(isUnstarted).slice(-short) : [];
+  if (displaced.length < short)
+    return declined(run, { kind: 'places-taken', agent: id, agents: seated.map((other) => other.id) });
   record(run, release);
-  const recalled = recall(run, [...rivals.keys(), ...idle]);
+  const recalled = recall(run, [...leaving, ...displaced]);
   beginTurns(run, [agent], true);
   return succeeded(run, { kind: 'reopened', agent: id, ready: true }, ...recalled);
 }

@@ -3,6 +3,7 @@ import { anyHolds } from '../../base/globs/glob.ts';
 import { type DiskFile, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
 import { readEntries } from '../../ledger/entries.ts';
 import { claimsOf, type Member } from '../../plan/frozen.ts';
+import { Shares } from '../guard/shares.ts';
 import { declined, type RunOptions, type RunResult, succeeded } from '../outcomes/result.ts';
 import { baselineOf } from '../state/baseline.ts';
 import { observeTree } from '../state/recording.ts';
@@ -36,6 +37,9 @@ export function restoreBaseline(id: string, typed: string, { cwd = '.' }: RunOpt
   const [then, now] = [baseline(run, agent, path), readDiskFile(file)];
   if (now.unkept) return declined(run, { kind: 'restore-unsafe', path, reason: now.unkept });
   observeTree(run);
+  const shares = new Shares(run, agent);
+  const agents = shares.has(path) ? shares.othersAt(path) : [];
+  if (agents.length) return declined(run, { kind: 'restore-shared', path, agents });
   writeDiskFile(file, { ...then, mode: then.mode ?? now.mode });
   if (!agent.worktree) observeTree(run, { everywhere: false, paths: [path], by: { agent: agent.id, how: 'restore' } });
   return succeeded(run, { kind: 'restored', agent: agent.id, path });

@@ -9,10 +9,10 @@ import { ledgerNow, presenceOf } from '../agents/record.ts';
 import { hasStopped } from '../guard/crew.ts';
 import { type RunOptions, silent } from '../outcomes/result.ts';
 import { findRunDir, openRun, type Run } from '../state/run.ts';
-import { describeClone, describeRun, type RunStatus } from '../status.ts';
+import { blockedGrants, describeClone, describeRun, type RunStatus } from '../status.ts';
 
 export interface StatusOptions extends RunOptions {
-  /** Returns at the next change of an agent's state, or after this many seconds. */
+  /** Returns at the next change of an agent's state, at the next refused grant, or after this many seconds. */
   wait?: number;
 }
 
@@ -37,11 +37,15 @@ async function statusOfRun(first: Run, cwd: string, progress: Progress, deadline
   };
   const logSize = (): unknown => statOf(`${dir}/turns.log`)?.size;
   const before = states(first);
+  const refusals = (run: Run): string[] =>
+    blockedGrants(run).map(({ agent, paths, since }) => `${agent} ${since} ${paths}`);
+  const known = new Set(refusals(first));
+  const isAsBefore = (run: Run): boolean => states(run) === before && refusals(run).every((one) => known.has(one));
   let [size, now, looked] = [logSize(), await look(), Date.now()];
   const unfinished = first.agents.some(
     (agent) => (agent.turn.state === 'ready' && !hasStopped(agent, presence)) || agent.turn.state === 'waiting',
   );
-  while (unfinished && Date.now() < deadline && states(now.run) === before) {
+  while (unfinished && Date.now() < deadline && isAsBefore(now.run)) {
     await pause(Math.min(POLL_MS, deadline - Date.now()));
     if (!statOf(dir)) openRun(cwd);
     if (logSize() !== size || Date.now() - looked > RETRY_MS)

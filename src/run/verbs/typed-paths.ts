@@ -1,10 +1,14 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { ToolError } from '../../base/errors.ts';
+import { type Problem, ToolError } from '../../base/errors.ts';
 import { below, forwardSlashes, isWithin } from '../../base/paths.ts';
+import { placeIn } from '../../base/source.ts';
 import { list } from '../../base/words.ts';
+import { type ClaimFault, createClaimReader } from '../../ownership/claims/reader.ts';
+import type { Claim } from '../../ownership/owner.ts';
 import type { FrozenManifest } from '../../plan/frozen.ts';
 import { realPath, statOf } from '../../repo/checkout.ts';
+import type { Repo } from '../../repo/repo.ts';
 import type { Recorded } from '../state/run.ts';
 
 const isLinkedFile = (path: string): boolean =>
@@ -32,6 +36,19 @@ export function repositoryPath(run: Recorded, typed: string, cwd: string): strin
   const holder = trees.find((dir) => isWithin(dir, real));
   if (!holder) throw new ToolError(`${typed} is outside the repository.`);
   return below(holder, real) + (path.endsWith('/') && real !== holder ? '/' : '');
+}
+
+/** Paths of the repository as claims, with the first reason why one of them is none. */
+export function typedClaims(
+  run: Recorded,
+  holder: string,
+  paths: string[],
+  repo: Repo,
+): { claims: Claim[]; fault?: ClaimFault; problem?: Problem } {
+  const reader = createClaimReader(repo, new Set(run.plan.planFiles));
+  const typed = paths.map((value) => ({ value, at: placeIn({ file: '', text: value }, 0, value.length) }));
+  const claims = reader.read(holder, 'grant', typed);
+  return { claims, fault: reader.faults[0], problem: reader.problems[0] };
 }
 
 /** The plan of a run that a typed path names. */

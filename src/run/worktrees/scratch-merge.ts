@@ -1,7 +1,7 @@
 import { unique } from '../../base/collections.ts';
 import { anyReaches } from '../../base/globs/glob.ts';
 import { clip } from '../../base/words.ts';
-import { claimsOf, type Member, manifestOf } from '../../plan/frozen.ts';
+import { type Member, manifestOf, workplacesOf } from '../../plan/frozen.ts';
 import { requireCheckout, statOf } from '../../repo/checkout.ts';
 import { changedFiles, commitOf, git, records, tryGit } from '../../repo/git.ts';
 import { worktreeIncludes } from '../../repo/history.ts';
@@ -92,7 +92,7 @@ function markersLeft(dir: string, sides: string[]): string[] {
 
 /** The gates see commits only, so they may be red for want of what the shared tree's agents have not committed. */
 function unseenWork({ plan, agents }: Run): string[] {
-  const claims = agents.filter(({ worktree }) => !worktree).flatMap(claimsOf);
+  const claims = agents.filter(({ worktree }) => !worktree).flatMap(workplacesOf);
   return changedFiles(plan.root).filter((path) => anyReaches(claims, path));
 }
 

@@ -1,6 +1,6 @@
 import { ToolError } from '../../base/errors.ts';
 import { anyReaches } from '../../base/globs/glob.ts';
-import { claimsOf, type Member, manifestOf } from '../../plan/frozen.ts';
+import { type Member, manifestOf, workplacesOf } from '../../plan/frozen.ts';
 import { changedBetween, changedFiles, commitOf, git, isAncestor, records, tryGit } from '../../repo/git.ts';
 import type { Obstacle } from '../outcomes/turns.ts';
 import type { Run } from '../state/run.ts';
@@ -40,8 +40,8 @@ export function startCommit(
 ): { commit: string } | { blocked: Obstacle } {
   const { root } = run.plan;
   const base = (agent.turn.worktree?.made ? agent.turn.worktree.start : manifestOf(run.plan, agent).base) as string;
-  const inSharedTree = predecessors.filter((other) => !other.worktree && claimsOf(other).length);
-  const claims = inSharedTree.flatMap(claimsOf);
+  const inSharedTree = predecessors.filter((other) => !other.worktree && workplacesOf(other).length);
+  const claims = inSharedTree.flatMap(workplacesOf);
   const uncommitted = claims.length ? changedFiles(root).filter((path) => anyReaches(claims, path)) : [];
   if (uncommitted.length) {
     return {
