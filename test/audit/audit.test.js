@@ -147,7 +147,7 @@ test('a recorded call is blamed for what it wrote outside its claim, and for wha
 test('what was uncommitted at the start is nobody’s change, and a commit hides none', () => {
   const repo = new Repo(['a.ts', 'draft.ts', 'free.ts']).write('draft.ts', 'mine').write('notes.txt', 'mine');
   repo.write('dispatch.json', { agents: [agent('a', 'a.ts')] }).must('run', 'start');
-  repo.must('run', 'done', 'a', '--note', 'All well.');
+  repo.write('a.ts', 'new').must('run', 'done', 'a', '--note', 'All well.');
   expect(repo.json('run', 'audit')).toMatchObject({ findings: [], notes: [{ agent: 'a', note: 'All well.' }] });
   expect(brief(repo.write('free.ts', 'x').commit().audit())).toEqual(['error unclaimed-change free.ts']);
 });

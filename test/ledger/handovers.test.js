@@ -27,7 +27,7 @@ test.each([
   const repo = pair({ 'lock.json': '{"version": 1}\n' });
   repo.runs('a', './tool', () => repo.write(file, '{"passed": true}\n')).runs(null, command);
   for (const id of ['a', 'b']) repo.must('run', 'done', id);
-  expect(brief(repo.audit())).toEqual([]);
+  expect(brief(repo.audit())).toEqual(['warning empty-turn a new.js', 'warning empty-turn b']);
 });
 
 test('nor by undoing what an agent wrote in another’s file', () => {

@@ -48,12 +48,12 @@ test('an agent with no hook keeps the credit for its file while another’s prog
   expect(found(repo)).toEqual(['error lost-update a,b a.js']);
 });
 
-test('a loss and a recovery after the last turn leave no finding', () => {
+test('a loss and a recovery after the last turn leave no finding of their own', () => {
   const repo = pair().write('a.js', EDITED);
   for (const id of ['a', 'b']) repo.must('run', 'done', id);
   repo.git('checkout', '--', '.');
   repo.must('run', 'recover', 'a.js');
-  expect(brief(repo.audit())).toEqual([]);
+  expect(brief(repo.audit())).toEqual(['warning empty-turn a new.js', 'warning empty-turn b']);
 });
 
 test('files that a rebase brings in are nobody’s change', () => {
@@ -64,7 +64,7 @@ test('files that a rebase brings in are nobody’s change', () => {
   repo.write('a.js', EDITED).commit();
   for (const id of ['a', 'b']) repo.must('run', 'done', id);
   repo.git('rebase', '-q', 'upstream');
-  expect(brief(repo.audit())).toEqual([]);
+  expect(brief(repo.audit())).toEqual(['warning empty-turn a new.js', 'warning empty-turn b']);
 });
 
 test('in a large tree, files that appear, change and go are all seen', () => {

@@ -104,7 +104,7 @@ test('each plan keeps its own agents, brief and gates when the other is edited',
     expect.stringContaining('`c` is at work'),
   ]);
   expect(repo.read('.git/lint-briefs/run/briefs/dispatcher+2.md')).toContain(`run end ${TWO}`);
-  repo.must('run', 'done', 'b');
+  repo.edits('b', 'b.js', 'new').must('run', 'done', 'b');
   expect(repo.findings('run', 'audit', TWO)).toEqual([]);
   expect(brief(repo.audit())).toEqual(['error unfinished-agent a', 'error unfinished-agent c', 'error gate-failed']);
 });

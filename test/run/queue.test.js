@@ -143,7 +143,10 @@ describe('grant --wait', () => {
   test('times out, and stays on record', () => {
     const repo = started();
     const result = repo.json('run', 'grant', 'b', 'a.txt', '--wait', '--timeout', '1');
-    expect([result.status, ...kinds(result)]).toEqual([1, 'grant-collides', 'wait-timed-out']);
+    expect(result).toMatchObject({
+      status: 1,
+      outcomes: [{ kind: 'grant-collides', next: { kind: 'wait-timed-out' } }],
+    });
     expect(repo.json('run', 'status').blocked).toMatchObject([{ agent: 'b', queued: false }]);
   });
 
@@ -151,7 +154,7 @@ describe('grant --wait', () => {
     const repo = started();
     const [a, b] = [await queue(repo, 'a', 'b.txt'), await queue(repo, 'b', 'c.txt')];
     const { lines, outcomes } = repo.json('run', 'grant', 'c', 'a.txt', '--wait');
-    expect(outcomes.at(-1).circle.map(({ agent }) => agent)).toEqual(['c', 'a', 'b']);
+    expect(outcomes[0].next.circle.map(({ agent }) => agent)).toEqual(['c', 'a', 'b']);
     expect(lines.at(-1)).toContain('run release c c.txt');
     expect(repo.must('run', 'status').stdout.match(/in a circle/g)).toHaveLength(1);
     repo.must('run', 'release', 'c', 'c.txt');
@@ -163,7 +166,7 @@ describe('grant --wait', () => {
 
   test('a circle may lead through a wait for a place', () => {
     const { outcomes } = started({ concurrency: 1 }).json('run', 'grant', 'a', 'b.txt', '--wait');
-    expect(outcomes.at(-1).circle.map(({ reason }) => reason)).toEqual(['files', 'place']);
+    expect(outcomes[0].next.circle.map(({ reason }) => reason)).toEqual(['files', 'place']);
   });
 });
 

@@ -116,6 +116,21 @@ describe('in a run', () => {
     expect(repo.audit()).toEqual([]);
   });
 
+  test('a stale write that nothing refused is a lost update', () => {
+    const repo = new Repo(FILES).start({ agents: [sharer('a'), sharer('b')] });
+    repo.edits('a', 'log.js', `${TEXT}function floor() {}\n`).writes('b', 'log.js', `function ceil() {}\n${TEXT}`);
+    for (const id of ['a', 'b']) repo.must('run', 'done', id);
+    expect(brief(repo.audit())).toEqual(['error lost-update a,b log.js']);
+  });
+
+  test('a sharer that did nothing has an empty turn', () => {
+    const { repo, a, b } = sharing();
+    b.reads('log.js');
+    a.edits('log.js', 'two', 'by a');
+    for (const id of ['a', 'b']) repo.must('run', 'done', id);
+    expect(brief(repo.audit())).toEqual(['warning empty-turn b']);
+  });
+
   test('with no hook, the audit believes each sharer', () => {
     const repo = new Repo(FILES).start({ agents: [sharer('a'), sharer('b')] });
     repo.write('log.js', `by a\n${TEXT}by b\n`);

@@ -89,10 +89,10 @@ test('starting again takes in an edited manifest and keeps the state', () => {
 test('subagent definitions come with the run, are nobody’s change, and go with it', () => {
   const repo = new Repo(['a.ts']).start({ agents: [agent('A_1', 'a.ts')] }, '--target', 'claude');
   expect([repo.has('.claude/agents/A_1.md'), repo.asksToEdit('a-1', 'a.ts')]).toEqual([true, null]);
-  repo.must('run', 'done', 'A_1');
+  repo.edits('a-1', 'a.ts', 'new').must('run', 'done', 'A_1');
   expect(repo.audit()).toEqual([]);
   repo.must('run', 'end');
-  expect(repo.git('status', '--porcelain')).toBe('');
+  expect(repo.git('status', '--porcelain')).toBe('M a.ts');
 });
 
 test('a join warns if no hook saw it', () => {

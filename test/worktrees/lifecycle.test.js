@@ -99,7 +99,7 @@ describe('a later agent', () => {
     work(repo, 'b', { 'a.txt': 'from a\nfrom b\n' });
     expect(repo.status('c').problem).toContain('run integrate');
     repo.must('run', 'integrate');
-    repo.must('run', 'done', 'c');
+    repo.write('a.txt', 'from a\nfrom b\nfrom c\n').must('run', 'done', 'c');
     expect([repo.must('run', 'show', 'c', 'a.txt').stdout, repo.audit()]).toEqual(['from a\nfrom b\n', []]);
   });
 });
@@ -111,6 +111,7 @@ test('uncommitted work is not done, and the audit reads each branch', () => {
   work(repo, 'b', { 'migrations/002_b.sql': '' });
   const expected = [
     'error unclaimed-change b migrations/002_b.sql',
+    'warning empty-turn b migrations/003_b.sql',
     'error sequence-collision a,b migrations/002_a.sql,migrations/002_b.sql',
   ];
   expect(brief(repo.audit())).toEqual(expected);

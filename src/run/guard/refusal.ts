@@ -75,7 +75,7 @@ const OTHER_REFUSALS = {
       ? `To undo only your own edits: ${verb(`show ${agent} ${shellWord(path)} --restore`)}.`
       : 'No copy of that could be kept, so undo your own edits one by one.',
   ],
-  'shared-file'(o: OfShare, verb: Verb): Words {
+  'harms-sharer'(o: OfShare, verb: Verb): Words {
     const subject = o.command === FILE_TOOL ? 'This call' : code(clip(o.command, 160));
     const [files, others] = [codeList(o.paths, 5), codeList(o.agents)];
     const harms = (does: string): string =>

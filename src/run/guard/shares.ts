@@ -104,7 +104,7 @@ function removal(shares: Shares, agent: string, { effects, view, ledger }: ToolC
     for (const path of paths.filter((one) => shares.has(one) && view.kind(one))) {
       const toCome = isNew(path) ? [] : shares.siblingsIn(path).filter(({ state }) => state !== 'done');
       const agents = unique([...shares.othersAt(path), ...toCome.map(({ id }) => id)]);
-      if (agents.length) return { kind: 'shared-file', harm: 'removes-file', command, paths: [path], agent, agents };
+      if (agents.length) return { kind: 'harms-sharer', harm: 'removes-file', command, paths: [path], agent, agents };
     }
   }
   return undefined;
@@ -122,7 +122,7 @@ export function harmToSharers(run: Run, agent: Member, toolCall: ToolCall, call:
   const harm = harmToPeers(effects, surroundingsOf(shares, toolCall));
   if (harm) {
     const { kind, command, paths, agents } = harm;
-    return { kind: 'shared-file', harm: kind, command, paths, agent: agent.id, agents };
+    return { kind: 'harms-sharer', harm: kind, command, paths, agent: agent.id, agents };
   }
   // A copy or a program's output replaces the whole file too.
   const intents = call.intents.map((intent) => ({

@@ -1,4 +1,5 @@
 import type { Finding } from '../../base/finding.ts';
+import { type KindsOf, wordWith } from '../../base/kinds.ts';
 import { code, shellWord } from '../../base/quote.ts';
 import { codeList, count, list } from '../../base/words.ts';
 import type { Circle, Link } from '../state/circles.ts';
@@ -22,26 +23,34 @@ export function wordCircle(circle: Circle, verb: Verb): string {
   return `Waiting in a circle, which is a deadlock: ${list(circle.map(wordLink), 8)}. ${way}`;
 }
 
-/** Of `grant` and `release`, and of what a claim does not allow. */
-export const CLAIM_OUTCOMES = {
-  granted: (o: Of<{ claims: string[]; tests: string[] }>) =>
-    `${code(o.agent)} may now change ${codeList(o.claims, 8)}.${o.tests.length ? ` With that it gets ${codeList(o.tests, 8)}.` : ''}`,
-  'grant-warning': (o: { finding: Finding }) => `Warning: ${o.finding.message} [${o.finding.rule}]`,
-  'grant-collides': (o: Of<{ findings: Finding[] }>) =>
-    o.findings
-      .slice(0, 5)
-      .map(({ message, rule }) => `Not granted: ${message} [${rule}]`)
-      .join('\n'),
-  'grant-behind': (o: OfPaths<{ agents: string[] }>) =>
-    `Not granted: ${codeList(o.agents)} asked for ${codeList(o.paths)} first.`,
+/** What an agent can do about a grant that others stand in the way of. */
+const NEXT_STEPS = {
   'leave-it': (_: object) => 'Leave it, and report what is needed to the dispatcher.',
   'may-wait': (o: OfPaths<{ holders: string[] }>, verb: Verb) =>
     `To queue until ${codeList(o.holders)} ${o.holders.length > 1 ? 'have' : 'has'} finished there, run ${waitAgain(o, verb)}. Or leave it, and report what is needed to the dispatcher.`,
   'wait-timed-out': (o: OfPaths<{ holders: string[]; seconds: number }>, verb: Verb) =>
     `The wait for ${codeList(o.holders)} ended after ${count(o.seconds, 'second')}. To wait on in the same place, run ${waitAgain(o, verb)}. Or report what is needed to the dispatcher.`,
   'wait-in-circle': (o: Of<{ circle: Circle }>, verb: Verb) => wordCircle(o.circle, verb),
-  'grant-reserved': (o: OfPaths) =>
-    `Not granted: ${codeList(o.paths)} is the dispatcher’s. Leave it, and report what is needed to the dispatcher.`,
+};
+export type AfterRefusal = KindsOf<typeof NEXT_STEPS>;
+
+type Refused<Fields> = Of<Fields & { next?: AfterRefusal }>;
+const wordNext = ({ next = { kind: 'leave-it' } }: Refused<unknown>, verb: Verb): string =>
+  wordWith(NEXT_STEPS, next, verb);
+
+/** Of `grant` and `release`, and of what a claim does not allow. */
+export const CLAIM_OUTCOMES = {
+  granted: (o: Of<{ claims: string[]; tests: string[] }>) =>
+    `${code(o.agent)} may now change ${codeList(o.claims, 8)}.${o.tests.length ? ` With that it gets ${codeList(o.tests, 8)}.` : ''}`,
+  'grant-warning': (o: { finding: Finding }) => `Warning: ${o.finding.message} [${o.finding.rule}]`,
+  'grant-collides': (o: Refused<{ findings: Finding[] }>, verb: Verb) =>
+    [...o.findings.slice(0, 5).map(({ message, rule }) => `Not granted: ${message} [${rule}]`), wordNext(o, verb)].join(
+      '\n',
+    ),
+  'grant-behind': (o: Refused<{ paths: string[]; agents: string[] }>, verb: Verb) =>
+    `Not granted: ${codeList(o.agents)} asked for ${codeList(o.paths)} first.\n${wordNext(o, verb)}`,
+  'grant-reserved': (o: Refused<{ paths: string[] }>, verb: Verb) =>
+    `Not granted: ${codeList(o.paths)} is the dispatcher’s. ${wordNext(o, verb)}`,
   'grant-outside': (o: { claim: string; reason: string }) => `Not granted: ${code(o.claim)} ${o.reason}.`,
   'grant-invalid': (o: { message: string; help: string }) => `Not granted. ${o.message} ${o.help}`,
   'grant-too-late': (o: Of, verb: Verb) =>

@@ -11,6 +11,7 @@ import { type Member, ownershipOf } from '../../plan/frozen.ts';
 import type { Want } from '../../plan/turns.ts';
 import { statOf } from '../../repo/checkout.ts';
 import { identify } from '../../repo/processes.ts';
+import type { AfterRefusal } from '../outcomes/claims.ts';
 import { declined, type Outcome, type RunResult } from '../outcomes/result.ts';
 import { circlesIn } from '../state/circles.ts';
 import { openRun, type Run, record } from '../state/run.ts';
@@ -18,7 +19,7 @@ import { holdersIn, openWants } from '../state/wants.ts';
 
 /** A grant that others stand in the way of. */
 export interface Denial extends Pick<Want, 'claims' | 'contested'> {
-  outcome: Outcome;
+  outcome: Extract<Outcome, { kind: 'grant-collides' | 'grant-behind' | 'grant-reserved' }>;
   agents: string[];
 }
 
@@ -84,11 +85,10 @@ export function noteDenial(run: Run, agent: Member, denial: Denial, waiting?: Wa
     if (JSON.stringify(latest) !== JSON.stringify(earlierWant(agent, want.claims)))
       record(run, { type: 'wanted', agent: id, want: latest });
   };
-  const refuse = (...next: Outcome[]): RunResult => {
+  const refuse = (next: AfterRefusal): RunResult => {
     note(want);
-    return declined(run, denial.outcome, ...next);
+    return declined(run, { ...denial.outcome, next });
   };
-  if (denial.outcome.kind === 'grant-reserved') return refuse();
   if (holders.includes(DISPATCHER)) return refuse({ kind: 'leave-it' });
 
   const until = waiting && Date.now() < waiting.until ? waiting.until : undefined;

@@ -6,10 +6,10 @@ import { DISPATCHER } from '../../formats/manifest.ts';
 import { formatNamed } from '../../formats/registry.ts';
 import { keep } from '../../ledger/create.ts';
 import { enter } from '../../ledger/entries.ts';
+import { conflictsOf } from '../../ownership/conflicts/conflict.ts';
 import { numberTakenBy } from '../../ownership/conflicts/numbers.ts';
 import { type Claim, filesOf } from '../../ownership/owner.ts';
-import type { Ownership } from '../../ownership/ownership.ts';
-import { settle, testFilesFor } from '../../ownership/settle.ts';
+import { type Settlement, settle, testFilesFor } from '../../ownership/settle.ts';
 import { freezeClaim } from '../../plan/freeze.ts';
 import { type Member, manifestOf, newTo } from '../../plan/frozen.ts';
 import { companyIn, ownershipAmong } from '../../plan/thaw.ts';
@@ -47,10 +47,13 @@ function readClaims(run: Run, agent: Member, paths: string[], repo: Repo): Claim
 }
 
 /** Those whose turns must end for a finding to go. If no turn's end would do, only the dispatcher can help. */
-function blockersIn({ rule, agents }: Finding, ownership: Ownership, id: string): string[] {
+function blockersIn({ agents }: Finding, { ownership, conflicts }: Settlement, id: string): string[] {
   const others = agents.filter((other) => ownership.concurrent(ownership.owner(id), ownership.owner(other)));
   // A number stays taken when its agent has finished.
-  return others.length && rule !== 'sequence-collision' ? others : [DISPATCHER];
+  const isOverNumber = conflictsOf(conflicts, 'number').some(
+    (one) => `${one.agents.map((each) => each.id)}` === `${agents}`,
+  );
+  return others.length && !isOverNumber ? others : [DISPATCHER];
 }
 
 async function widen(run: Run, agent: Member, paths: string[], repo: Repo): Promise<RunResult | Denial> {
@@ -65,7 +68,7 @@ async function widen(run: Run, agent: Member, paths: string[], repo: Repo): Prom
   const agents = run.agents.map((member): Member => (isMerged(member) ? { ...member, isolation: 'shared' } : member));
   const ownership = ownershipAmong(companyIn({ ...run, agents }, repo));
   const reserved = ownership.reservedAmong(claims);
-  const deny = (outcome: Outcome, contested: string[], agents: string[]): Denial => ({
+  const deny = (outcome: Denial['outcome'], contested: string[], agents: string[]): Denial => ({
     outcome,
     claims: claims.map(({ glob, except }) => ({ glob, except })),
     contested,
@@ -90,7 +93,7 @@ async function widen(run: Run, agent: Member, paths: string[], repo: Repo): Prom
     return deny(
       { kind: 'grant-collides', agent: id, findings: errors },
       errors.flatMap((finding) => finding.paths),
-      errors.flatMap((finding) => blockersIn(finding, ownership, id)),
+      errors.flatMap((finding) => blockersIn(finding, settled, id)),
     );
 
   const gained = writes.slice(held);
