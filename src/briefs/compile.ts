@@ -2,11 +2,13 @@ import { createHash } from 'node:crypto';
 import { child } from '../base/paths.ts';
 import { definitionNames } from '../plan/definition-names.ts';
 import { DISPATCHER_BRIEF } from '../plan/frozen.ts';
-import type { Plan } from '../plan/plan.ts';
+import type { Plan, PlannedAgent } from '../plan/plan.ts';
 import { BRIEF_MARK } from '../plan/plan-files.ts';
-import { agentBrief } from './agent-brief.ts';
+import { type AgentOutline, agentBrief, outlineAgent } from './agent-brief.ts';
 import { defineAgent, definitionsFor, PLAIN_TARGET } from './definitions.ts';
-import { dispatcherBrief } from './dispatcher-brief.ts';
+import { type DispatcherOutline, dispatcherBrief, outlineDispatcher } from './dispatcher-brief.ts';
+import { nothingYet } from './earlier-work.ts';
+import { listed } from './markdown.ts';
 import type { BriefSetting } from './setting.ts';
 
 export interface Brief {
@@ -37,16 +39,20 @@ export function provenance(content: string): 'compiled' | 'edited' | 'foreign' {
   return SEAL.test(content) ? 'edited' : 'foreign';
 }
 
-/** A brief for each agent, and the dispatcher's. The same plan gives the same bytes. */
-export function compile(plan: Plan, setting: BriefSetting = { target: PLAIN_TARGET }): Brief[] {
-  const { extension } = definitionsFor(setting.target);
-  const definitions = definitionNames(plan.agents.map(({ id }) => id));
-  const fileOf = (id: string): string => `${id}.${extension}`;
+/** What the briefs take from the manifest. The agents are in the plan's order. */
+export interface Outlines {
+  agents: AgentOutline[];
+  dispatcher: DispatcherOutline;
+}
+
+const fileOf = (id: string, { target }: BriefSetting): string => `${id}.${definitionsFor(target).extension}`;
+
+export function outline(plan: Plan, setting: BriefSetting): Outlines {
   const { outDir } = setting;
   const written =
     outDir === undefined
       ? []
-      : [...plan.agents.map(({ id }) => fileOf(id)), DISPATCHER_BRIEF].map((name) => child(outDir, name));
+      : [...plan.agents.map(({ id }) => fileOf(id, setting)), DISPATCHER_BRIEF].map((name) => child(outDir, name));
   // Briefs of an earlier compile come and go, and must not change this one's bytes.
   const planFiles = [...new Set([...plan.planFiles, ...written])]
     .filter(
@@ -57,18 +63,30 @@ export function compile(plan: Plan, setting: BriefSetting = { target: PLAIN_TARG
         plan.manifest.sources.some(({ file }) => file === path),
     )
     .sort();
-  const briefs = plan.agents.map((agent) => ({
-    name: fileOf(agent.id),
-    agent: agent.id,
-    content: defineAgent(
-      agentBrief(agent, plan, setting, planFiles),
-      agent,
-      definitions.get(agent.id) ?? agent.id,
-      setting,
-    ),
-  }));
-  return [...briefs, { name: DISPATCHER_BRIEF, content: dispatcherBrief(plan, setting) }].map((brief) => ({
-    ...brief,
-    content: sealed(brief.name, brief.content),
-  }));
+  return {
+    agents: plan.agents.map((agent) => outlineAgent(agent, plan, setting, planFiles)),
+    dispatcher: outlineDispatcher(plan, setting),
+  };
+}
+
+/** A brief for each agent, and the dispatcher's. The same plan gives the same bytes. */
+export const compile = (plan: Plan, setting: BriefSetting = { target: PLAIN_TARGET }): Brief[] =>
+  fillIn(outline(plan, setting), plan, setting);
+
+/** The briefs that outlines give with the claims of their own plan. */
+export function fillIn(outlines: Outlines, plan: Plan, setting: BriefSetting): Brief[] {
+  const definitions = definitionNames(plan.agents.map(({ id }) => id));
+  const briefs = outlines.agents.map((one): Brief => {
+    const agent = plan.byId.get(one.id) as PlannedAgent;
+    // A definition points to the present brief in its opening.
+    const awaited = setting.target === PLAIN_TARGET && !!plan.order.waveOf[agent.index];
+    const text = agentBrief(one, { writes: agent.writes.map(listed), stillOwns: () => true }, nothingYet(awaited));
+    return {
+      name: fileOf(agent.id, setting),
+      agent: agent.id,
+      content: defineAgent(text, agent, definitions.get(agent.id) ?? agent.id, setting),
+    };
+  });
+  const lead: Brief = { name: DISPATCHER_BRIEF, content: dispatcherBrief(outlines.dispatcher, plan.agents) };
+  return [...briefs, lead].map((brief) => ({ ...brief, content: sealed(brief.name, brief.content) }));
 }

@@ -1,14 +1,20 @@
 import { unique } from '../base/collections.ts';
-import { forwardSlashes } from '../base/paths.ts';
 import { code, fence, shellWord } from '../base/quote.ts';
 import { list } from '../base/words.ts';
 import { harnessesWith } from '../harnesses/registry.ts';
+import type { Owner } from '../ownership/owner.ts';
 import { definitionNames } from '../plan/definition-names.ts';
 import type { Plan, PlannedAgent } from '../plan/plan.ts';
 import { PLAIN_TARGET } from './definitions.ts';
-import { bullets, claimItems, oneLine, paragraphs, section } from './markdown.ts';
+import { bullets, claimItems, listed, oneLine, paragraphs, section, spelt } from './markdown.ts';
 import { needsOf } from './needs.ts';
-import { allotmentOf, type BriefSetting, MAIN_CHECKOUT } from './setting.ts';
+import { allotmentOf, type BriefSetting, MAIN_CHECKOUT, submoduleOf, verbOf } from './setting.ts';
+
+/** What the dispatcher's brief takes from its manifest: all but the agents' claims, which come between these. */
+export interface DispatcherOutline {
+  opening: string;
+  closing: string;
+}
 
 const codes = (texts: string[], most = 12): string => list(unique(texts).map(code), most);
 
@@ -22,7 +28,7 @@ function waves(plan: Plan, { target, runCommand }: BriefSetting): string {
   };
   const how =
     target === PLAIN_TARGET || runCommand
-      ? `Start each agent as a general-purpose subagent, with no isolation of the harness’s own, and with the whole of its brief, \`<id>.md\`${runCommand ? ' beside this file' : ''}, as its prompt.${target === PLAIN_TARGET ? '' : ' Its definition cannot be started in the turn that wrote it.'}`
+      ? `Start each agent as a general-purpose subagent, with no isolation of the harness’s own, and with the whole of its brief, \`<id>.md\`${runCommand ? ' beside this file' : ''}, as its prompt.${runCommand ? ` Briefs change, so take each from ${verbOf(runCommand, 'brief <id>')} as you start its agent or a replacement.` : ''}${target === PLAIN_TARGET ? '' : ' Its definition cannot be started in the turn that wrote it.'}`
       : 'Start each agent as the subagent of its name; its definition holds its brief. A definition cannot be started in the turn that wrote it: then start a general-purpose subagent, with the brief as its prompt.';
   return section(
     'Waves',
@@ -64,6 +70,7 @@ function permissions(plan: Plan, setting: BriefSetting): string {
   const needs = needsOf({
     root: setting.root,
     command: setting.runCommand,
+    submodules: plan.agents.flatMap((agent) => submoduleOf(agent, setting) ?? []),
     gates: plan.manifest.gates.map(({ value }) => value),
     agents: plan.agents.map((agent) => ({
       ...allotmentOf(agent, plan, setting),
@@ -83,36 +90,26 @@ function permissions(plan: Plan, setting: BriefSetting): string {
   );
 }
 
-/** What the person or lead agent that starts the others is told. */
-export function dispatcherBrief(plan: Plan, setting: BriefSetting): string {
+export function outlineDispatcher(plan: Plan, setting: BriefSetting): DispatcherOutline {
   const { manifest, agents, dispatcher, afterwards } = plan;
-  const run = setting.runCommand && ((verb: string): string => code(`${setting.runCommand} run ${verb}`));
+  const { runCommand } = setting;
+  const run = runCommand && ((verb: string): string => verbOf(runCommand, verb));
   const own = setting.runPlan ? ` ${shellWord(setting.runPlan)}` : '';
-  const held = agents
-    .filter(({ isolation, writes, reads }) => isolation === 'shared' && writes.length + reads.length)
-    .map(
-      ({ id, writes, reads }) =>
-        `Until ${code(id)} has reported: ${codes([...writes, ...reads].map((claim) => (claim.via === 'cover' || claim.via === 'symbols' ? claim.glob.base : forwardSlashes(claim.text))))}`,
-    );
-
+  const hasSharedWriters = agents.some(({ isolation, op }) => isolation === 'shared' && op !== 'read-only');
   const sweeps = agents.filter(({ op }) => op === 'sweep').map(({ id }) => id);
   const { making, removing } = worktrees(plan, setting);
   const isolated = agents.some(({ isolation }) => isolation === 'worktree');
-  return paragraphs(
+  const opening = paragraphs(
     `# Dispatcher${manifest.name ? `: ${oneLine(manifest.name)}` : ''}`,
     making,
     waves(plan, setting),
-    section(
-      'Do not touch',
-      bullets(held),
-      held.length &&
-        'While any agent is at work, do not stash, reset, clean, switch branches or install packages in this tree.',
-    ),
-    section('Yours meanwhile', bullets(claimItems(dispatcher.writes))),
+  );
+  const closing = paragraphs(
+    section('Yours meanwhile', bullets(claimItems(dispatcher.writes.map(listed)))),
     section(
       'Update afterwards',
       afterwards.length && 'Once every agent has reported, edit each of these in one pass, from their reports:',
-      bullets(claimItems(afterwards)),
+      bullets(claimItems(afterwards.map(listed))),
     ),
     permissions(plan, setting),
     section(
@@ -140,10 +137,38 @@ export function dispatcherBrief(plan: Plan, setting: BriefSetting): string {
       bullets([
         removing,
         'Stop any server that an agent left running, by its process id.',
+        run &&
+          hasSharedWriters &&
+          `If commits are wanted, make one for each agent, in wave order: ${run('commit <id> -m "<message>"')}. ${run('diff <id>')} shows its lines, and ${run('undo <id>')} takes them out.`,
+        run && `${run('report')} prints a summary for a pull request.`,
         run
           ? `Close the run with ${run(`end${own}`)}.`
           : 'Delete these briefs, and the manifest if it was for this dispatch only.',
       ]),
     ),
+  );
+  return { opening, closing };
+}
+
+/** What the person or lead agent that starts the others is told. */
+export function dispatcherBrief(
+  { opening, closing }: DispatcherOutline,
+  agents: readonly Pick<Owner, 'id' | 'isolation' | 'writes' | 'reads'>[],
+): string {
+  const held = agents
+    .filter(({ isolation, writes, reads }) => isolation === 'shared' && writes.length + reads.length)
+    .map(
+      ({ id, writes, reads }) =>
+        `Until ${code(id)} has reported: ${list(unique([...writes, ...reads].map(({ glob }) => spelt(glob))), 12)}`,
+    );
+  return paragraphs(
+    opening,
+    section(
+      'Do not touch',
+      bullets(held),
+      held.length &&
+        'While any agent is at work, do not stash, reset, clean, switch branches or install packages in this tree.',
+    ),
+    closing,
   );
 }

@@ -1,5 +1,5 @@
 import { unique } from '../base/collections.ts';
-import { isFileGlob, spellGlob } from '../base/globs/glob.ts';
+import { type Glob, isFileGlob, type PathSet, spellGlob } from '../base/globs/glob.ts';
 import { readMarkdown } from '../base/markdown/read.ts';
 import { isWithin } from '../base/paths.ts';
 import { code } from '../base/quote.ts';
@@ -25,17 +25,25 @@ export function prose(text: string): string {
   return `${text.trim()}\n${unclosed.kind === 'fence' ? /`{3,}|~{3,}/.exec(unclosed.text)?.[0] : '-->'}`;
 }
 
-/** A pattern as a reader would write it. */
-const spelt = (glob: Claim['glob']): string =>
-  code(glob.rest === '**' && glob.base ? `${glob.base}/` : spellGlob(glob));
-
-function describeClaim({ glob, files, via }: Claim): string {
-  if (via === 'deletes') return `${spelt(glob)} (remove or move it)`;
-  if (isFileGlob(glob)) return `${spelt(glob)}${files.length || via === 'reads' ? '' : ' (new)'}`;
-  return `${spelt(glob)} (${glob.rest === '**' ? 'everything below it; ' : ''}${count(files.length, 'file')} now)`;
+/** A claim as a brief lists it. */
+export interface ListedClaim extends PathSet, Pick<Claim, 'via'> {
+  /** How many files it matches, where that is known. */
+  size?: number;
 }
 
-export function claimItems(claims: readonly Claim[]): string[] {
+export const listed = ({ glob, except, via, files }: Claim): ListedClaim => ({ glob, except, via, size: files.length });
+
+/** A pattern as a reader would write it. */
+export const spelt = (glob: Glob): string => code(glob.rest === '**' && glob.base ? `${glob.base}/` : spellGlob(glob));
+
+function describeClaim({ glob, size, via }: ListedClaim): string {
+  if (via === 'deletes') return `${spelt(glob)} (remove or move it)`;
+  if (isFileGlob(glob)) return `${spelt(glob)}${size || via === 'reads' ? '' : ' (new)'}`;
+  const facts = [glob.rest === '**' && 'everything below it', size !== undefined && `${count(size, 'file')} now`];
+  return `${spelt(glob)}${facts.some(Boolean) ? ` (${facts.filter(Boolean).join('; ')})` : ''}`;
+}
+
+export function claimItems(claims: readonly ListedClaim[]): string[] {
   const exclusions = unique(
     claims.flatMap(({ glob, except }) =>
       except.filter(({ base }) => isWithin(glob.base, base) || isWithin(base, glob.base)).map(spelt),

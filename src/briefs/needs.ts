@@ -42,6 +42,8 @@ export interface Needing {
   root?: string;
   command?: string;
   gates: string[];
+  /** Those whose own git an agent is told to ask for a baseline. */
+  submodules?: string[];
   agents: (Place & { runs?: string[] })[];
 }
 
@@ -53,10 +55,11 @@ const IN_ANY_TREE = [
   'git diff',
   'git ls-files',
   'git grep',
+  'grep -n',
   'xargs -0 grep',
 ];
 
-export function needsOf({ root, command, gates, agents }: Needing): Needs {
+export function needsOf({ root, command, gates, agents, submodules = [] }: Needing): Needs {
   const dirs = agents.flatMap(({ worktree }) => worktree?.dir ?? []);
   const simple = (parts: string[]): string[] =>
     parts.filter((_, n) => n % 2 === 0).map((part) => part.replace(/\s+\d?>&?\s*\S+/g, ''));
@@ -72,6 +75,7 @@ export function needsOf({ root, command, gates, agents }: Needing): Needs {
       ...(command ? [`${command} run`] : []),
       ...IN_ANY_TREE,
       ...searches,
+      ...submodules.map((dir) => `git -C ${shellWord(dir)} show`),
       ...dirs.map((dir) => `git -C ${shellWord(dir)}`),
       ...own,
     ]).filter(Boolean),

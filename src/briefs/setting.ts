@@ -1,5 +1,5 @@
-import { worktreesDir } from '../base/paths.ts';
-import { shellWord } from '../base/quote.ts';
+import { isWithin, worktreesDir } from '../base/paths.ts';
+import { code, shellWord } from '../base/quote.ts';
 import type { Plan, PlannedAgent } from '../plan/plan.ts';
 import { type BriefTarget, definitionsFor } from './definitions.ts';
 
@@ -44,6 +44,13 @@ export function allotmentOf(agent: PlannedAgent, plan: Plan, setting: BriefSetti
     worktree: { dir: `${worktreesDir(MAIN_CHECKOUT)}/${agent.id}`, branch: `lint-briefs/${agent.id}`, base },
   };
 }
+
+/** The innermost submodule that holds some of an agent's files. */
+export const submoduleOf = ({ files }: PlannedAgent, { submodules }: BriefSetting): string | undefined =>
+  submodules?.findLast((dir) => files.some((file) => isWithin(dir, file)));
+
+/** A verb of the run, as the brief's reader is to type it. */
+export const verbOf = (runCommand: string, verb: string): string => code(`${runCommand} run ${verb}`);
 
 export const assignments = (env: Record<string, string>): string =>
   Object.entries(env)

@@ -24,6 +24,7 @@ import { PRIVATE_DIR, PRIVATE_FILE } from '../repo/write.ts';
 import { authorsBeforeRun } from './agents/record.ts';
 import { allot } from './allot.ts';
 import { definitionFiles, writeRunBriefs } from './briefs.ts';
+import { rewriteBriefs } from './current-briefs.ts';
 import { pruneEnded } from './state/archive.ts';
 import { waitsIn } from './state/order.ts';
 import { observeTree } from './state/recording.ts';
@@ -171,4 +172,5 @@ export function replacePlans(before: Run, after: Run, plan: Plan, repo: Repo): v
     atWork(before).filter(({ id }) => !after.agents.some((agent) => agent.id === id)),
   );
   before.store.save(after.plan);
+  rewriteBriefs(after);
 }

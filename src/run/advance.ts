@@ -5,6 +5,7 @@ import { type Member, manifestOf } from '../plan/frozen.ts';
 import { worktreeIncludes } from '../repo/history.ts';
 import { unlessLocked, withLock } from '../repo/lock.ts';
 import type { Progress } from '../repo/run-command.ts';
+import { rewriteBriefs } from './current-briefs.ts';
 import { type Outcome, type RunResult, resultOf } from './outcomes/result.ts';
 import { type Obstacle, wordObstacle } from './outcomes/turns.ts';
 import { verbsOf } from './outcomes/verb.ts';
@@ -33,6 +34,7 @@ function predecessorsIn(run: Run): (agent: Member) => Member[] {
 export function beginTurns(run: Run, agents: Member[], observed = false): void {
   if (!agents.length) return;
   if (!observed) observeTree(run);
+  rewriteBriefs(run, agents);
   enter(
     run.ledger,
     agents.map(({ id }) => ({ type: 'turn', agent: id })),
@@ -95,6 +97,7 @@ async function readyIsolatedAgents(run: Run, result: Advance, progress: Progress
       continue;
     }
     const obstacle = prepareWorktree(run, agent, start.commit, included, progress);
+    if (!obstacle) rewriteBriefs(run, [agent]);
     if (obstacle) {
       record(run, { type: 'failed', agent: agent.id, why: wordObstacle(obstacle, verbsOf(run.plan.command)) });
       result.failed.set(agent.id, obstacle);

@@ -2,8 +2,9 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { unique } from '../base/collections.ts';
 import { errorCode, ToolError } from '../base/errors.ts';
 import { dirOf } from '../base/paths.ts';
-import { type Brief, compile, provenance } from '../briefs/compile.ts';
+import { type Brief, compile, fillIn, outline, provenance } from '../briefs/compile.ts';
 import { type BriefTarget, definitionsFor, PLAIN_TARGET } from '../briefs/definitions.ts';
+import { outlineDispatcher } from '../briefs/dispatcher-brief.ts';
 import type { BriefSetting } from '../briefs/setting.ts';
 import { planName } from '../formats/manifest.ts';
 import {
@@ -18,6 +19,7 @@ import { statOf } from '../repo/checkout.ts';
 import { git, records } from '../repo/git.ts';
 import type { Repo } from '../repo/repo.ts';
 import { writeBriefs } from './brief-files.ts';
+import { saveOutline } from './state/outlines.ts';
 
 /** The subagent definitions that a run writes into the tree. */
 export function definitionFiles(ids: readonly string[], target: BriefTarget): string[] {
@@ -44,10 +46,9 @@ export function writeRunBriefs(plan: Plan, repo: Repo, frozen: FrozenPlan, dir: 
     allotments: Object.fromEntries(allotments),
     submodules: repo.submodules,
   };
-  const briefs = compile(plan, setting);
   const isAgents = ({ agent }: Brief): boolean => agent !== undefined;
   try {
-    if (outDir) writeBriefs(briefs.filter(isAgents), `${root}/${outDir}`, { prune: false });
+    if (outDir) writeBriefs(compile(plan, setting).filter(isAgents), `${root}/${outDir}`, { prune: false });
   } catch (error) {
     if (errorCode(error) !== 'EROFS') throw error;
     throw new ToolError(
@@ -55,13 +56,16 @@ export function writeRunBriefs(plan: Plan, repo: Repo, frozen: FrozenPlan, dir: 
     );
   }
 
-  const plain = outDir ? compile(plan, { ...setting, target: PLAIN_TARGET }) : briefs;
+  const plain = { ...setting, target: PLAIN_TARGET };
+  const outlines = outline(plan, plain);
+  // The dispatcher is told of the definitions.
+  if (outDir) outlines.dispatcher = outlineDispatcher(plan, setting);
+  const lead = dispatcherBriefOf(manifest);
   mkdirSync(`${dir}/briefs`, { recursive: true });
-  for (const { name, content } of plain.filter(isAgents)) writeFileSync(`${dir}/briefs/${name}`, content);
-  writeFileSync(
-    `${dir}/briefs/${dispatcherBriefOf(manifest)}`,
-    briefs.find((brief) => !isAgents(brief))?.content ?? '',
-  );
+  for (const brief of fillIn(outlines, plan, plain))
+    writeFileSync(`${dir}/briefs/${isAgents(brief) ? brief.name : lead}`, brief.content);
+  for (const one of outlines.agents) saveOutline(dir, `${one.id}.md`, one);
+  saveOutline(dir, lead, outlines.dispatcher);
 }
 
 /** Takes some agents' subagent definitions out of the tree again, unless someone has edited or committed them. */

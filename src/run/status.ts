@@ -88,7 +88,7 @@ function incidentsIn(entries: Entry[], type: Incident['type']): Noted[] {
   });
 }
 
-function changesIn(ledger: Ledger, entries: Entry[]): Map<string, string[]> {
+export function changesIn(ledger: Ledger, entries: Entry[]): Map<string, string[]> {
   const [roster, changes] = [rosterOf(entries), new Map<string, string[]>()];
   for (const [path, authors] of Object.entries(readOrigin(ledger).authors ?? {}))
     for (const author of authors) addTo(changes, author, path);

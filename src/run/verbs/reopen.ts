@@ -7,6 +7,7 @@ import { companyIn, ownershipAmong } from '../../plan/thaw.ts';
 import { openRepo } from '../../repo/git-repo.ts';
 import { withLock } from '../../repo/lock.ts';
 import { advance, beginTurns, followedBy } from '../advance.ts';
+import { rewriteBriefs } from '../current-briefs.ts';
 import { declined, type Outcome, type RunOptions, type RunResult, silent, succeeded } from '../outcomes/result.ts';
 import { observeTree } from '../state/recording.ts';
 import { atWork, openRun, type Run, record, requireMember } from '../state/run.ts';
@@ -44,6 +45,9 @@ async function handBack(run: Run, agent: Member): Promise<RunResult> {
   const { id, turn } = agent;
   const release = { type: 'released', agent: id } as const;
   if ((turn.state === 'ready' && !worktreeIsGone(agent)) || turn.state === 'waiting') {
+    // With no hook, what the last agent left has not been recorded yet.
+    if (turn.state === 'ready' && !agent.worktree) observeTree(run);
+    rewriteBriefs(run, [agent]);
     record(run, release);
     return succeeded(run, { kind: 'vacated', agent: id, state: turn.state });
   }

@@ -6,6 +6,7 @@ import type { Progress } from '../../repo/run-command.ts';
 import { type Advance, advance } from '../advance.ts';
 import { Ledgers } from '../agents/ledgers.ts';
 import { ledgerNow, presenceOf } from '../agents/record.ts';
+import { rewriteStoppedBriefs } from '../current-briefs.ts';
 import { hasStopped } from '../guard/crew.ts';
 import { type RunOptions, silent } from '../outcomes/result.ts';
 import { findRunDir, openRun, type Run } from '../state/run.ts';
@@ -51,6 +52,7 @@ async function statusOfRun(first: Run, cwd: string, progress: Progress, deadline
     if (logSize() !== size || Date.now() - looked > RETRY_MS)
       [size, now, looked] = [logSize(), await look(), Date.now()];
   }
+  rewriteStoppedBriefs(now.run, presenceOf(requireCheckout(first.plan.root)));
   return describeRun(now.run, now.blocked, presenceOf(requireCheckout(first.plan.root)));
 }
 
