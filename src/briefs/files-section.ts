@@ -89,14 +89,20 @@ export function filesSection(
 ): string {
   const { readOnly, reads, afterwards } = outline;
   const isForTests = ({ via }: ListedClaim): boolean => via === 'tests' || via === 'cover';
-  const forTests = holdings.writes.filter(isForTests);
-  const owned = holdings.writes.filter((claim) => !isForTests(claim));
+  const forTests = holdings.writes.filter((claim) => !claim.shared && isForTests(claim));
+  const shared = holdings.writes.filter((claim) => claim.shared);
+  const owned = holdings.writes.filter((claim) => !claim.shared && !isForTests(claim));
   return section(
     'Files',
     owned.length
       ? paragraphs(leadIn(readOnly, !!runCommand), bullets(claimItems(owned)))
-      : !forTests.length && noFiles(readOnly, !!runCommand),
+      : !holdings.writes.length && noFiles(readOnly, !!runCommand),
     forTests.length && paragraphs('Tests that are yours to edit:', bullets(claimItems(forTests))),
+    shared.length &&
+      paragraphs(
+        'Others edit these at the same time. Change only your own lines, by small edits, and never write one whole:',
+        bullets(claimItems(shared)),
+      ),
     leftTests(outline, holdings),
     outline.lacksTestFile && !forTests.length && newTestFile(id, runCommand),
     reads.length && paragraphs('You read:', bullets(reads)),

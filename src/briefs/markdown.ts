@@ -26,12 +26,18 @@ export function prose(text: string): string {
 }
 
 /** A claim as a brief lists it. */
-export interface ListedClaim extends PathSet, Pick<Claim, 'via'> {
+export interface ListedClaim extends PathSet, Pick<Claim, 'via' | 'shared'> {
   /** How many files it matches, where that is known. */
   size?: number;
 }
 
-export const listed = ({ glob, except, via, files }: Claim): ListedClaim => ({ glob, except, via, size: files.length });
+export const listed = ({ glob, except, via, shared, files }: Claim): ListedClaim => ({
+  glob,
+  except,
+  via,
+  shared,
+  size: files.length,
+});
 
 /** A pattern as a reader would write it. */
 export const spelt = (glob: Glob): string => code(glob.rest === '**' && glob.base ? `${glob.base}/` : spellGlob(glob));

@@ -30,9 +30,10 @@ function holdingsOf(run: Run, agent: Member, { sizes }: AgentOutline): Holdings 
   const sizeOf = new Map(sizes);
   const tree = agent.turn.worktree?.made ? treeOf(run, agent) : run.plan.root;
   const writes = heldBy(agent).map(
-    ({ glob, except, via }): ListedClaim => ({
+    ({ glob, except, via, shared }): ListedClaim => ({
       glob,
       via,
+      shared,
       // Every pattern leaves out the manifests and briefs, which goes without saying.
       except: except.filter(({ base, rest }) => rest || !run.plan.planFiles.includes(base)),
       size: isFileGlob(glob) ? Number(!!statOf(`${tree}/${glob.base}`)) : sizeOf.get(spellGlob(glob)),

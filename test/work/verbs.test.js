@@ -344,3 +344,11 @@ test('with no manifest: a report, and no undo of a live peer’s work', () => {
   a.stop();
   expect(lead.asks(`lint-briefs run undo ${a.id}`)).toBe(null);
 });
+
+test('a brief says what is shared, and follows a grant and a release', () => {
+  const repo = new Repo(['a.txt', 'b.txt', 'c.txt', 'log.txt']);
+  repo.start({ agents: ['a', 'b'].map((id) => agent(id, `${id}.txt`, { shares: 'log.txt' })) });
+  repo.must('run', 'grant', 'a', 'c.txt');
+  repo.must('run', 'release', 'a', 'a.txt');
+  expect(repo.read(repo.status('a').brief)).toMatch(/later:\n\n- `c.txt`\n\nOthers edit these[^\n]*\n\n- `log.txt`\n/);
+});

@@ -17,6 +17,7 @@ import { openRepo } from '../../repo/git-repo.ts';
 import { withLock } from '../../repo/lock.ts';
 import type { Repo } from '../../repo/repo.ts';
 import { lintConflicts } from '../../rules/lint.ts';
+import { rewriteBriefs } from '../current-briefs.ts';
 import { declined, type Outcome, type RunOptions, type RunResult, succeeded } from '../outcomes/result.ts';
 import { observeTree } from '../state/recording.ts';
 import { openRun, type Run, record, requireMember } from '../state/run.ts';
@@ -106,6 +107,7 @@ async function widen(run: Run, agent: Member, paths: string[], repo: Repo): Prom
   const frozen = gained.map((claim) => freezeClaim(claim, run.plan.planFiles));
   enter(run.ledger, [{ type: 'turn', agent: id, gained: newTo(agent, frozen) }]);
   record(run, { type: 'granted', agent: id, claims: frozen });
+  rewriteBriefs(run);
   const spelt = (some: Claim[]): string[] => unique(some.map(({ glob }) => spellGlob(glob)));
   return succeeded(
     run,

@@ -9,6 +9,7 @@ import { claimsOf, type Member, readsOf } from '../../plan/frozen.ts';
 import { openRepo } from '../../repo/git-repo.ts';
 import { withLock } from '../../repo/lock.ts';
 import type { Repo } from '../../repo/repo.ts';
+import { rewriteBriefs } from '../current-briefs.ts';
 import { declined, type Outcome, type RunOptions, type RunResult, succeeded } from '../outcomes/result.ts';
 import { observeTree } from '../state/recording.ts';
 import { openRun, type Run, record, requireMember } from '../state/run.ts';
@@ -62,6 +63,7 @@ function giveUp(run: Run, agent: Member, paths: string[], repo: Repo): RunResult
     globs: sets.map(({ glob }) => glob),
     workedOn: unique(workedOn(run, agent)).filter((path) => anyHolds(sets, path) && anyHolds(claims, path)),
   });
+  rewriteBriefs(run);
   const outcomes: (Outcome & { paths: string[] })[] = [
     { kind: 'released', agent: id, paths: spelt(held), tests: spelt(tests) },
     { kind: 'withdrawn', agent: id, paths: spelt(wanted) },
