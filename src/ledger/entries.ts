@@ -23,9 +23,9 @@ export interface CallRef {
 /**
  * How a change was made: an `edit` names the lines that it replaces, a `write` gives the whole file from the caller's
  * memory, and a `rewrite` is a command that works on the file in place. A `replace` puts something else there, or
- * nothing, and a `restore` goes back to what git has. A `merge`, an `undo` and a `recovery` are our own doing.
+ * nothing, and a `restore` goes back to what git has. A `merge`, an `undo`, its `redo` and a `recovery` are our own doing.
  */
-export type Method = 'edit' | 'write' | 'rewrite' | 'replace' | 'restore' | 'merge' | 'undo' | 'recovery';
+export type Method = 'edit' | 'write' | 'rewrite' | 'replace' | 'restore' | 'merge' | 'undo' | 'redo' | 'recovery';
 
 /** What is known of whose doing a change is. */
 export interface Credit {
@@ -77,15 +77,15 @@ export interface Incident {
   at: number;
 }
 
-/** Some of a file's lines were committed: those that its weave numbers so, as runs. */
-export interface Committed {
-  type: 'committed';
+/** The lines of a file that a commit of ours holds, or that an undo left: their numbers in its weave, as runs. */
+export interface Mark {
+  type: 'committed' | 'undone';
   path: string;
   strands: [first: number, length: number][];
 }
 
 export type Entry =
-  | Committed
+  | Mark
   | Version
   | Head
   | Incident

@@ -1,6 +1,6 @@
 // Puts lost work back into a file that has moved on since.
 
-import { groupBy, uniqueBy } from '../base/collections.ts';
+import { uniqueBy } from '../base/collections.ts';
 import { isExecutable, isLink } from './disk.ts';
 import { isBinary, linesOf } from './lines.ts';
 import type { Loss } from './losses.ts';
@@ -45,9 +45,9 @@ function undo(file: Repaired, losses: Loss[], before: State, after: State): Repa
 }
 
 /** The file as it is now, with some losses made good. They come the latest first. */
-export function repair(now: Repaired, losses: Loss[]): Repaired {
-  let file = now;
-  for (const step of groupBy(losses, ({ before, after }) => `${before.position} ${after.position}`).values()) {
+export function repair(now: State, losses: Loss[]): Repaired {
+  let file: Repaired = { content: now.content(), mode: now.mode, conflicts: false };
+  for (const step of Map.groupBy(losses, ({ before, after }) => `${before.position} ${after.position}`).values()) {
     const { before, after } = step[0] as Loss;
     file = undo(file, step, before, after);
   }
@@ -56,7 +56,7 @@ export function repair(now: Repaired, losses: Loss[]): Repaired {
 
 /** The steps by which work was taken out of a file on request, and not yet put back, the latest first. */
 export function undoneIn({ states }: FileHistory): { before: State; after: State }[] {
-  const since = states.findLastIndex(({ writer }) => writer.how === 'recovery');
+  const since = states.findLastIndex(({ writer }) => writer.how === 'redo');
   return states
     .flatMap((after, n) => (n > since && after.writer.how === 'undo' ? { before: states[n - 1] as State, after } : []))
     .reverse();

@@ -101,4 +101,4 @@ export function rosterOf(entries: readonly Entry[]): Roster {
 }
 
 /** It only takes work out or puts it back on request, and is nobody's work itself. */
-export const isMending = (how: Method | undefined): boolean => how === 'undo' || how === 'recovery';
+export const isMending = (how: Method | undefined): boolean => how === 'undo' || how === 'redo' || how === 'recovery';

@@ -3,7 +3,7 @@
 import { joined } from '../../base/collections.ts';
 import { type Blob, type Intake, LINK_MODE } from '../../repo/blobs.ts';
 import { isExecutable, isLink } from '../disk.ts';
-import type { Committed } from '../entries.ts';
+import type { Mark } from '../entries.ts';
 import { fingerprintOf, isBinary } from '../lines.ts';
 import { range } from '../sheet.ts';
 import type { FileHistory, State } from '../states.ts';
@@ -39,40 +39,71 @@ export function runsOf(strands: Iterable<Strand>): [number, number][] {
   return runs;
 }
 
-/** `marks` say which strands our own commits took, which equal lines would leave in doubt. */
+const idsIn = (runs: Mark['strands']): Set<number> =>
+  new Set(joined(runs.map(([id, length]) => range(id, id + length))));
+
+/** Those of a mark, if they make up this very file. */
+function strandsOf({ strands }: Weave, mark: Mark, wanted: Blob | null): Strand[] | undefined {
+  const ids = idsIn(mark.strands);
+  const marked = strands.filter(({ id }) => ids.has(id));
+  const blob = blobOf(marked.map(({ token }) => token));
+  return blob !== undefined && sameBlob(wanted, blob) ? marked : undefined;
+}
+
+const UNDO = { author: OUTSIDER, suspects: [], mends: true, isEdit: false, restores: true };
+
+/** `marks` say which strands our own commits and undos left, which equal lines would leave in doubt. */
 export function sharesOf(
   { states, committed }: FileHistory,
   base: Blob | null,
   intake: Intake,
-  marks: readonly (Committed & { position: number })[],
+  marks: readonly (Mark & { position: number })[],
 ): Shares {
   const [first, ...later] = committed ? [committed, ...states] : states;
-  const start = blobIn(first as State, intake, base?.mode);
-  const weave = new Weave(tokensOf(start));
+  let last = blobIn(first as State, intake, base?.mode);
+  const weave = new Weave(tokensOf(last));
   const printOf = (blob: Blob | null): string => (blob ? blob.mode + fingerprintOf(blob.content) : '');
-  const seen = new Set([printOf(start)]);
-  let match = sameBlob(start, base) ? { held: new Set(weave.strands), position: -1 } : undefined;
+  const seen = new Map<string, Mark['strands']>();
+  let match: { held: Strand[]; position: number } | undefined;
+  function remember(blob: Blob | null, position: number): void {
+    seen.set(printOf(blob), runsOf(weave.live));
+    if (sameBlob(blob, base)) match = { held: weave.live, position };
+  }
+  const undos = marks.filter(({ type }) => type === 'undone');
+  function undoBefore(position: number, next: Blob | null): void {
+    while ((undos[0]?.position ?? Infinity) < position) {
+      const mark = undos.shift() as (typeof marks)[number];
+      const blob = [last, next].find((one) => strandsOf(weave, mark, one));
+      if (blob === undefined) continue;
+      weave.jump(idsIn(mark.strands), UNDO, { undoes: true });
+      remember(blob, mark.position);
+    }
+  }
+
+  remember(last, -1);
   for (const state of later) {
     const [blob, { agent, candidates, how }] = [blobIn(state, intake, base?.mode), state.writer];
-    const print = printOf(blob);
-    weave.advance({
-      tokens: tokensOf(blob),
+    undoBefore(state.position, blob);
+    const known = seen.get(printOf(blob));
+    const [isEdit, mends] = [how === 'edit', isMending(how)];
+    const step = {
       author: agent ?? OUTSIDER,
       suspects: agent ? [] : candidates,
-      isEdit: how === 'edit',
-      restores: isMending(how) || (how !== 'edit' && seen.has(print)),
-    });
-    seen.add(print);
-    if (sameBlob(blob, base))
-      match = { held: new Set(weave.strands.filter(({ alive }) => alive)), position: state.position };
+      mends,
+      isEdit,
+      restores: mends || (!isEdit && !!known),
+    };
+    if (known) weave.jump(idsIn(known), step);
+    else weave.advance({ ...step, tokens: tokensOf(blob) });
+    remember(blob, state.position);
+    last = blob;
   }
-  for (const { strands } of marks.filter(({ position }) => position > (match?.position ?? -1)).reverse()) {
-    const ids = new Set(joined(strands.map(([id, length]) => range(id, id + length))));
-    const held = weave.strands.filter(({ id }) => ids.has(id));
-    const blob = blobOf(held.map(({ token }) => token));
-    if (blob !== undefined && sameBlob(blob, base)) return new Shares(weave, new Set(held));
-  }
-  return new Shares(weave, match?.held ?? weave.align(tokensOf(base)));
+  undoBefore(Infinity, last);
+
+  const commits = marks.filter(({ type, position }) => type === 'committed' && position > (match?.position ?? -1));
+  const mark = commits.findLast((one) => strandsOf(weave, one, base));
+  const held = (mark && strandsOf(weave, mark, base)) ?? match?.held;
+  return new Shares(weave, held ? new Set(held) : weave.align(tokensOf(base)));
 }
 
 /** A mode for the disk that is `blob`'s to git, and otherwise like the one that the file has. */

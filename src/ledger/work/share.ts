@@ -1,8 +1,8 @@
 // Sorts the difference between a committed file and the present one by who made it.
 
-import { groupBy } from '../../base/collections.ts';
+import { once } from '../../base/collections.ts';
 import type { Blob } from '../../repo/blobs.ts';
-import { blobOf } from './tokens.ts';
+import { blobOf, sameBlob } from './tokens.ts';
 import { FOREIGN, type Strand, type Stroke, type Weave } from './weave.ts';
 
 /** The strands that a change still has to put into the committed file, and take out of it. */
@@ -27,9 +27,15 @@ function pendingChanges({ strands, changes }: Weave, held: Set<Strand>): Map<Str
     if (strand.alive !== held.has(strand)) note(strand.events.at(-1), strand.alive ? 'adds' : 'removes', strand);
 
   // A line that one wrote and another replaced is in neither file, and belongs in the first one's commit.
-  const passing = strands.filter((strand) => !strand.alive && !held.has(strand) && strand.events.length > 1);
-  const byRemover = groupBy(passing, ({ events }) => events.at(-1));
-  const byAdder = groupBy(passing, ({ events }) => events.at(-2));
+  const passing = strands.filter(
+    (strand) =>
+      !strand.alive &&
+      !held.has(strand) &&
+      strand.events.length > 1 &&
+      !strand.events.some(({ mends }, n, all) => mends && n >= all.length - 2),
+  );
+  const byRemover = Map.groupBy(passing, ({ events }) => events.at(-1));
+  const byAdder = Map.groupBy(passing, ({ events }) => (events.length === 2 ? events[0] : undefined));
   const seen = new Set<Strand>();
   function pass(strand: Strand): void {
     if (seen.has(strand)) return;
@@ -43,16 +49,31 @@ function pendingChanges({ strands, changes }: Weave, held: Set<Strand>): Map<Str
 }
 
 export class Shares {
-  private readonly pending: Map<Stroke, Pending>;
-  private readonly adders = new Map<Strand, Stroke>();
+  private pending = new Map<Stroke, Pending>();
+  private adders = new Map<Strand, Stroke>();
 
   /** `held` are the strands of the committed file. */
   constructor(
     private readonly weave: Weave,
-    readonly held: Set<Strand>,
+    public held: Set<Strand>,
   ) {
-    this.pending = pendingChanges(weave, held);
-    for (const [change, { adds }] of this.pending) for (const strand of adds) this.adders.set(strand, change);
+    for (let next: Set<Strand> | undefined = held; next; next = this.afterEmptyShare()) {
+      this.held = next;
+      this.pending = pendingChanges(weave, next);
+      this.adders = new Map([...this.pending].flatMap(([change, { adds }]) => adds.map((strand) => [strand, change])));
+    }
+  }
+
+  /** Changes that add up to nothing make no commit, so they must count as committed, or others would wait for ever. */
+  private afterEmptyShare(): Set<Strand> | undefined {
+    const base = once(() => this.blobFrom(this.held) ?? null);
+    for (const own of [...Map.groupBy(this.changes, ({ author }) => author).values(), this.changes]) {
+      const cut = own.length && this.withGround(own).length === own.length ? this.cutWith(own) : undefined;
+      const differs =
+        cut && (cut.strands.size !== this.held.size || [...cut.strands].some((one) => !this.held.has(one)));
+      if (differs && sameBlob(cut.blob, base())) return cut.strands;
+    }
+    return undefined;
   }
 
   get changes(): Stroke[] {
@@ -78,27 +99,34 @@ export class Shares {
     const own = new Set(changes);
     const others = this.changes.filter((change) => !own.has(change));
     const resting = others.filter((change) => this.groundOf(change).some((ground) => own.has(ground)));
-    return resting.length || this.cutWith(others) ? resting : others;
+    return resting.length || this.cutWithout(changes) ? resting : others;
   }
 
   /** The committed file with some changes made. Undefined if that is no file. */
   cutWith(changes: readonly Stroke[]): Cut | undefined {
-    const strands = new Set(this.held);
-    for (const change of changes) for (const strand of this.pending.get(change)?.adds ?? []) strands.add(strand);
-    for (const change of changes) for (const strand of this.pending.get(change)?.removes ?? []) strands.delete(strand);
-    const blob = this.blobFrom(strands);
-    return blob === undefined ? undefined : { strands, blob };
+    return this.cut(this.held, changes, 'adds', 'removes');
   }
 
   /** The present file, or some strands of another weave of it, with some changes taken back. */
-  without(changes: readonly Stroke[], others?: Set<Strand>): Blob | null | undefined {
+  cutWithout(changes: readonly Stroke[], others?: Set<Strand>): Cut | undefined {
     const ids = others && new Set([...others].map(({ id }) => id));
     // A line that the file never had has no place in this weave.
     if (ids?.has(FOREIGN)) return undefined;
-    const strands = new Set(this.weave.strands.filter(({ id, alive }) => ids?.has(id) ?? alive));
-    for (const change of changes) for (const strand of this.pending.get(change)?.removes ?? []) strands.add(strand);
-    for (const change of changes) for (const strand of this.pending.get(change)?.adds ?? []) strands.delete(strand);
-    return this.blobFrom(strands);
+    const start = this.weave.strands.filter(({ id, alive }) => ids?.has(id) ?? alive);
+    return this.cut(start, changes, 'removes', 'adds');
+  }
+
+  private cut(
+    start: Iterable<Strand>,
+    changes: readonly Stroke[],
+    come: keyof Pending,
+    go: keyof Pending,
+  ): Cut | undefined {
+    const strands = new Set(start);
+    for (const change of changes) for (const strand of this.pending.get(change)?.[come] ?? []) strands.add(strand);
+    for (const change of changes) for (const strand of this.pending.get(change)?.[go] ?? []) strands.delete(strand);
+    const blob = this.blobFrom(strands);
+    return blob === undefined ? undefined : { strands, blob };
   }
 
   private blobFrom(strands: Set<Strand>): Blob | null | undefined {

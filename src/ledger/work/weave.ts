@@ -10,6 +10,8 @@ export interface Stroke {
   author: string;
   /** Others who may have made it, if it is no agent's for certain. */
   suspects: string[];
+  /** It is our own undo or recovery, and so nobody's work. */
+  mends?: boolean;
 }
 
 export interface Strand {
@@ -33,6 +35,12 @@ export interface WeaveStep extends Stroke {
   /** It only brings an earlier state back. */
   restores: boolean;
 }
+
+/** What comes back from a stash or a recovery is still the work of whoever did it first. */
+const precedent = ({ events }: Strand): Stroke | undefined =>
+  events.findLast(({ mends }, n) => !mends && (events.length - n) % 2 === 0);
+
+const strokeOf = ({ author, suspects, mends }: Stroke): Stroke => ({ author, suspects, mends });
 
 /** Whether a cut between two live strands splits what one change added. */
 const splits = (above: Strand | undefined, below: Strand | undefined): boolean =>
@@ -94,16 +102,15 @@ export class Weave {
   private rework(gap: Strand[], hunk: Hunk, step: WeaveStep, inside: Strand | undefined): Strand[] {
     const [leaving, dead] = [gap.filter(({ alive }) => alive), gap.filter(({ alive }) => !alive)];
     const revived = revivals(dead, hunk.added);
-    const restores = step.restores || (!step.isEdit && revived.some((strand) => strand?.events.at(-2)));
+    const restores = step.restores || (!step.isEdit && revived.some((strand) => strand && precedent(strand)));
     // Where as many lines come as go, each pair is a change of its own.
     const isPaired = leaving.length === hunk.added.length && !revived.some(Boolean);
-    const changes = (isPaired ? leaving : [hunk]).map((): Stroke => ({ author: step.author, suspects: step.suspects }));
+    const changes = (isPaired ? leaving : [hunk]).map(() => strokeOf(step));
     const changeAt = (n: number): Stroke => changes[isPaired ? n : 0] as Stroke;
     for (const change of changes) this.changes.push(change);
-    // What comes back from a stash or a recovery is still the work of whoever did it first.
     const flip = (strand: Strand, change: Stroke): void => {
       strand.alive = !strand.alive;
-      strand.events.push((restores && strand.events.at(-2)) || change);
+      strand.events.push((restores && precedent(strand)) || change);
     };
 
     const following = new Map<Strand | undefined, Strand[]>();
@@ -112,7 +119,8 @@ export class Weave {
       const back = revived[n];
       if (back) flip(back, changeAt(n));
       anchor = back ?? (isPaired ? leaving[n] : anchor);
-      const earlier = step.restores ? this.graves.get(token)?.events.at(-2) : undefined;
+      const grave = step.restores ? this.graves.get(token) : undefined;
+      const earlier = grave && precedent(grave);
       if (!back) addTo(following, anchor, this.spin(token, [earlier ?? changeAt(n)], inside));
     }
     for (const [n, strand] of leaving.entries()) {
@@ -120,6 +128,22 @@ export class Weave {
       this.graves.set(strand.token, strand);
     }
     return joined([following.get(undefined) ?? [], ...gap.map((strand) => [strand, ...(following.get(strand) ?? [])])]);
+  }
+
+  get live(): Strand[] {
+    return this.strands.filter(({ alive }) => alive);
+  }
+
+  /** Goes to a state whose strands are known, which a diff might match with others of the same text. */
+  jump(ids: Set<number>, step: Omit<WeaveStep, 'tokens'>, { undoes = false } = {}): void {
+    const stroke = strokeOf(step);
+    this.changes.push(stroke);
+    for (const strand of this.strands.filter(({ id, alive }) => alive !== ids.has(id))) {
+      const isFresh = !step.restores || (undoes && strand.alive);
+      strand.events.push((!isFresh && precedent(strand)) || stroke);
+      strand.alive = !strand.alive;
+      if (!strand.alive) this.graves.set(strand.token, strand);
+    }
   }
 
   advance(step: WeaveStep): void {

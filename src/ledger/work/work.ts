@@ -1,7 +1,7 @@
 // The uncommitted work in a checkout, file by file and agent by agent.
 
 import { readFileSync } from 'node:fs';
-import { compare, groupBy, once, unique } from '../../base/collections.ts';
+import { compare, once, unique } from '../../base/collections.ts';
 import { type Blob, type Intake, intakesIn, storedFiles } from '../../repo/blobs.ts';
 import { TOO_LARGE } from '../disk.ts';
 import type { Chronicle } from '../history.ts';
@@ -58,8 +58,10 @@ export function workOf(chronicle: Chronicle, commit: string | null, authors: rea
     origin,
     paths.filter((path) => !stored.has(path)),
   );
-  const marks = groupBy(
-    entries.flatMap((entry, position) => (entry.type === 'committed' ? { ...entry, position } : [])),
+  const marks = Map.groupBy(
+    entries.flatMap((entry, position) =>
+      entry.type === 'committed' || entry.type === 'undone' ? { ...entry, position } : [],
+    ),
     ({ path }) => path,
   );
   const opaque = touched

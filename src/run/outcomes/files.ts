@@ -13,8 +13,8 @@ const leftAlone = ({ aside }: OfLoss): string =>
 
 /** Of `recover` and `show --restore`. */
 export const FILE_OUTCOMES = {
-  recovered: (o: OfFile<{ writers: string[]; aside?: string }>) =>
-    `Put the ${o.writers.length ? '' : 'lost '}${edit(o)} back into ${code(o.path)}.${o.aside ? ` What had overwritten it is in ${o.aside}.` : ''}`,
+  recovered: (o: OfFile<{ writers: string[]; aside?: string; undone?: boolean }>) =>
+    `Put the ${o.writers.length ? '' : o.undone ? 'undone ' : 'lost '}${edit(o)} back into ${code(o.path)}.${o.aside ? ` What had overwritten it is in ${o.aside}.` : ''}`,
   'nothing-recorded': (o: { root: string }) =>
     `Nothing is on record in ${o.root}: no run is open, and no agent with the guard installed has had company there.`,
   'nothing-lost': (o: OfFile) => `No edit to ${code(o.path)} is known to be lost.`,

@@ -32,7 +32,7 @@ function putAside({ dir }: Recorded, path: string, content: Content): string {
 function recoverFile(run: Recorded, history: FileHistory, losses: Loss[]): Outcome {
   const { path, states } = history;
   const [now, file] = [states.at(-1) as State, `${run.plan.root}/${path}`];
-  const { content, mode, conflicts, displaced } = repair(redo(now, undoneIn(history)), losses);
+  const { content, mode, conflicts, displaced } = losses.length ? repair(now, losses) : redo(now, undoneIn(history));
   const writers = unique(losses.flatMap(({ work }) => work.writer.agent ?? []));
   const aside = (): string => putAside(run, path, content);
   const obstacle = obstaclesIn(run.plan.root)(path) ?? (statOf(file)?.isDirectory() && !now.mode ? path : undefined);
@@ -42,8 +42,8 @@ function recoverFile(run: Recorded, history: FileHistory, losses: Loss[]): Outco
   if (!sameContent(readDiskFile(file).content, now.content())) return { kind: 'just-changed', path };
   const overwriter = displaced && putAside(run, path, displaced);
   writeDiskFile(file, { content, mode });
-  observe(run.ledger, { paths: [path], by: RECOVERY });
-  return { kind: 'recovered', path, writers, aside: overwriter };
+  observe(run.ledger, { paths: [path], by: losses.length ? RECOVERY : { ...RECOVERY, how: 'redo' } });
+  return { kind: 'recovered', path, writers, aside: overwriter, undone: !losses.length || undefined };
 }
 
 function whyNot({ histories }: Chronicle, path: string): Outcome {
@@ -60,10 +60,13 @@ function recoverFrom(run: Recorded, typed: string[], cwd: string): Map<string, O
   const traceOf = tracesIn(chronicle, rolesIn(run));
   const outcomeFor = memoize((path: string): Outcome => {
     const history = byPath.get(path);
-    const wasUndone = !!history && undoneIn(history).length > 0;
-    const all = history ? traceOf(history).losses : [];
-    const losses = toRecover(wasUndone ? all.filter(({ verdict }) => verdict !== 'dropped') : all);
-    return history && (losses.length || wasUndone) ? recoverFile(run, history, losses) : whyNot(chronicle, path);
+    if (!history) return whyNot(chronicle, path);
+    const [[undo], losses] = [undoneIn(history), toRecover(traceOf(history).losses)];
+    // Whichever came last is taken back. The other is for the next call.
+    const isLater = ({ verdict, after }: Loss): boolean =>
+      verdict !== 'dropped' && after.position > (undo?.after.position ?? 0);
+    if (undo && !losses.some(isLater)) return recoverFile(run, history, []);
+    return losses.length ? recoverFile(run, history, losses) : whyNot(chronicle, path);
   });
   return new Map(typed.map((one) => [one, outcomeFor(isBehindLink(one) ? one : repositoryPath(run, one, cwd))]));
 }

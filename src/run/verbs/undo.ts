@@ -1,9 +1,11 @@
 import { ToolError } from '../../base/errors.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
 import { type DiskFile, obstaclesIn, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
+import { enter } from '../../ledger/entries.ts';
 import { isBinary } from '../../ledger/lines.ts';
 import { exists, lastContent, sameContent } from '../../ledger/states.ts';
-import { diskModeOf } from '../../ledger/work/file-work.ts';
+import { diskModeOf, runsOf } from '../../ledger/work/file-work.ts';
+import type { Cut } from '../../ledger/work/share.ts';
 import { changesBy, type FileWork, workOf } from '../../ledger/work/work.ts';
 import type { Blob } from '../../repo/blobs.ts';
 import { statOf } from '../../repo/checkout.ts';
@@ -37,10 +39,10 @@ async function undo(authors: Authors): Promise<RunResult> {
   if (!files.length) return declined(record, { kind: 'no-work', agents }, ...doubtfulFiles(work, authors));
 
   const paths = files.map(({ path }) => path);
-  const changes = files.map((file) => ({
-    ...file,
-    next: onDisk(file, file.shares.without(changesBy(file.shares, ids)) ?? null),
-  }));
+  const changes = files.map((file) => {
+    const { blob, strands } = file.shares.cutWithout(changesBy(file.shares, ids)) as Cut;
+    return { ...file, strands, next: onDisk(file, blob) };
+  });
   for (const { path, history, next } of changes) {
     const [now, obstacle] = [readDiskFile(`${root}/${path}`), obstaclesIn(root)(path)];
     if (now.unkept) return declined(record, { kind: 'restore-unsafe', path, reason: now.unkept });
@@ -53,7 +55,8 @@ async function undo(authors: Authors): Promise<RunResult> {
   const complaint = await stage(root, indexWithout(root, files, ids, head));
   if (complaint) throw new ToolError(complaint);
   // A file that goes may make room for a folder.
-  for (const { path, next } of changes.sort((a, b) => Number(!!a.next.content) - Number(!!b.next.content))) {
+  for (const { path, strands, next } of changes.sort((a, b) => Number(!!a.next.content) - Number(!!b.next.content))) {
+    enter(record.ledger, [{ type: 'undone', path, strands: runsOf(strands) }]);
     writeDiskFile(`${root}/${path}`, next);
     enterChanges(authors, [path], { agent: DISPATCHER, how: 'undo' });
   }

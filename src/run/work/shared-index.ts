@@ -50,7 +50,7 @@ export function indexWith(
 export function indexWithout(root: string, files: FileWork[], ids: string[], head: string | null): Files {
   const next: Files = new Map();
   for (const { path, shares, against, staged } of stagedAmong(root, files, head)) {
-    const blob = shares.without(changesBy(shares, ids), against(staged).held);
+    const blob = shares.cutWithout(changesBy(shares, ids), against(staged).held)?.blob;
     if (blob !== undefined) next.set(path, blob ? store(root, path, blob) : undefined);
   }
   return next;
