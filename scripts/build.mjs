@@ -9,7 +9,7 @@ import { generate } from './generate.mjs';
 const common = {
   bundle: true,
   platform: 'node',
-  target: 'node20.19',
+  target: 'node26',
   metafile: true,
   logLevel: 'warning',
   legalComments: 'none',

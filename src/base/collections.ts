@@ -10,30 +10,16 @@ export function joined<T>(lists: readonly (readonly T[])[]): T[] {
 }
 
 export function addTo<K, V>(map: Map<K, V[]>, key: K, value: V): void {
-  const list = map.get(key);
-  if (list) list.push(value);
-  else map.set(key, [value]);
-}
-
-export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K, V[]> {
-  const groups = new Map<K, V[]>();
-  for (const item of items) addTo(groups, keyOf(item), item);
-  return groups;
+  map.getOrInsert(key, []).push(value);
 }
 
 /** The first item for each key. */
 export const uniqueBy = <V>(items: Iterable<V>, keyOf: (item: V) => unknown): V[] =>
-  [...groupBy(items, keyOf).values()].map((group) => group[0] as V);
+  [...Map.groupBy(items, keyOf).values()].map((group) => group[0] as V);
 
 export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
   const known = new Map<K, V>();
-  return (key) => {
-    const value = known.get(key);
-    if (value !== undefined || known.has(key)) return value as V;
-    const computed = compute(key);
-    known.set(key, computed);
-    return computed;
-  };
+  return (key) => known.getOrInsertComputed(key, compute);
 }
 
 export function once<V>(compute: () => V): () => V {

@@ -25,8 +25,6 @@ export function fence(text: string, language = ''): string {
   return `${ticks}${language}\n${text}\n${ticks}`;
 }
 
-export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
 /** A double-quoted string that YAML and TOML both read back as `text`. */
 export const doubleQuoted = (text: string): string =>
   JSON.stringify(text.toWellFormed()).replace(

@@ -1,4 +1,4 @@
-// The executable. It starts a bundle from V8's compiled form of it, which Node 20 does not keep by itself.
+// The executable. It starts a bundle from V8's compiled form of it.
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
@@ -30,29 +30,16 @@ function saveCache(cache: string, script: Script): void {
   }
 }
 
-/** Compiled code fits only the flags that it was made with. */
-let flags = 'plain';
-
-/** Node 20 optimises code that a check will not run again, on the core that git needs. Long work still gets there. */
-function optimiseLess(): void {
-  if (!process.versions.v8.startsWith('11.3.')) return;
-  // Node's own compiled modules are void once a flag has changed, so these load first.
-  for (const name of ['node:child_process', 'node:os']) process.getBuiltinModule(name);
-  process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=2000000');
-  flags = 'tuned';
-}
-
-/** Runs a bundle that lies beside this file. `use` names its cache, and `whenCached` comes first unless that is to be written. */
-function start(file: string, use: string, whenCached?: () => void): unknown {
+/** Runs a bundle that lies beside this file. `use` names its cache. */
+function start(file: string, use: string): unknown {
   const filename = `${__dirname}/${file}`;
-  const cache = `${__dirname}/${use}.${flags}-${BUILD_ID}-${process.versions.v8}-${process.arch}.cache`;
+  const cache = `${__dirname}/${use}.${BUILD_ID}-${process.versions.v8}-${process.arch}.cache`;
   const cachedData = readCache(cache);
   // The build escapes everything outside ASCII.
   const source = `(function (require, module, exports, __filename) {${readFileSync(filename, 'latin1')}\n})`;
   const script = new Script(source, { filename, cachedData });
   // The cache holds only functions that have run. Now and then it takes in those of one more run.
   if (!cachedData || script.cachedDataRejected || Math.random() < 0.05) unsaved.push(() => saveCache(cache, script));
-  else whenCached?.();
   const module = { exports: {} };
   script.runInThisContext()(requireWithParts, module, module.exports, filename);
   return module.exports;
@@ -76,4 +63,4 @@ const requireWithParts = Object.assign(
 
 const [, , command = '', option] = process.argv;
 if (command === 'guard' && option !== '--help' && option !== '-h') start('guard.cjs', 'guard');
-else start('cli.cjs', /^(?:run|plan|compile|init|install|explain)$/.test(command) ? command : 'check', optimiseLess);
+else start('cli.cjs', /^(?:run|plan|compile|init|install|explain)$/.test(command) ? command : 'check');

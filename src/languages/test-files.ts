@@ -1,4 +1,4 @@
-import { groupBy, memoize, once, unique } from '../base/collections.ts';
+import { memoize, once, unique } from '../base/collections.ts';
 import { patternMatcher } from '../base/globs/glob.ts';
 import { dirOf, isWithin, nameOf } from '../base/paths.ts';
 import type { Repo } from '../repo/repo.ts';
@@ -68,10 +68,10 @@ export function findTestFiles(repo: Repo, planned: string[], extraPatterns: stri
   const sourceNames = (path: string): string[] =>
     isIndex(path) ? [stemOf(path), nameOf(dirOf(path))] : [stemOf(path)];
   const byStem = once(() =>
-    groupBy([...repo.files, ...planned], (path) => path.slice(path.lastIndexOf('/') + 1, path.lastIndexOf('.'))),
+    Map.groupBy([...repo.files, ...planned], (path) => path.slice(path.lastIndexOf('/') + 1, path.lastIndexOf('.'))),
   );
   const indexes = once(() =>
-    groupBy(
+    Map.groupBy(
       INDEX_NAMES.flatMap((stem) => byStem().get(stem) ?? []),
       (path) => nameOf(dirOf(path)),
     ),
@@ -107,7 +107,7 @@ export function findTestFiles(repo: Repo, planned: string[], extraPatterns: stri
     all: repo.files.filter(isTest),
     isTest,
     namedLike(files) {
-      const byName = groupBy(
+      const byName = Map.groupBy(
         [...files].flatMap((file) => sourceNames(file).map((name) => ({ name, file }))),
         ({ name }) => name,
       );

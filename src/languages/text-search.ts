@@ -1,10 +1,9 @@
 import { nameOf } from '../base/paths.ts';
-import { escapeRegExp } from '../base/quote.ts';
 import type { Repo } from '../repo/repo.ts';
 /** Without a compiler for the language, every file of that language that has the word may refer to it. */
 export async function filesWithWord(file: string, name: string, repo: Repo): Promise<string[] | undefined> {
   const extension = nameOf(file).replace(/^.*\./, '.');
-  const word = new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`);
+  const word = new RegExp(`(?<!\\w)${RegExp.escape(name)}(?!\\w)`);
   const found = (await repo.search(name)).filter(
     (path) => path.endsWith(extension) && word.test(repo.read(path) ?? name),
   );

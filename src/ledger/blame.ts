@@ -1,6 +1,6 @@
 // Follows the lines of one file from one state to the next.
 
-import { addTo, groupBy, joined, unique } from '../base/collections.ts';
+import { addTo, joined, unique } from '../base/collections.ts';
 import { contextOf, type Removal, removalOf, undoneCuts } from './fates.ts';
 import { bare, type Hunk, hasWords, hunksBetween, keysOf } from './lines.ts';
 import { type Block, freshIn, type Graveyard, lineageOf, range, type Sheet, type Sorted } from './sheet.ts';
@@ -64,7 +64,7 @@ export function revise(
 
   const removals = sorted.flatMap((hunk, h) => {
     const own = gone[h] as number[];
-    const worked = [...groupBy(overwrites ? [] : own, (n) => sheet.blocks[n] as Block)].filter(
+    const worked = [...Map.groupBy(overwrites ? [] : own, (n) => sheet.blocks[n] as Block)].filter(
       ([block]) => block.writers.length,
     );
     const taken = worked.map(([block, indexes]) => removalOf(block, indexes, hunk, context));

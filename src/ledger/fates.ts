@@ -1,6 +1,6 @@
 // What became of the lines that one step took away.
 
-import { groupBy, once, partitionPoint } from '../base/collections.ts';
+import { once, partitionPoint } from '../base/collections.ts';
 import { carriage, related, undoesWords, wordsOf } from './likeness.ts';
 import { bare, type Hunk, hasWords, keysOf } from './lines.ts';
 import { type Block, freshIn, type Graveyard, lineageOf, range, type Sheet, type Sorted, UNWRITTEN } from './sheet.ts';
@@ -109,7 +109,7 @@ export function undoneCuts(hunk: Sorted, { sheet, graveyard }: Context): Removal
   const graves = hunk.added.map((line, n) => (hunk.kinds[n] === 'revived' ? graveyard.get(bare(line)) : undefined));
   const [above, below] = [sheet.lines[hunk.from - 1]?.trim(), sheet.lines[hunk.to]?.trim()];
   const present = once(() => new Set(keysOf(hunk.added)));
-  return [...groupBy(range(0, graves.length), (n) => graves[n]?.cut)].flatMap(([cut, indexes]) => {
+  return [...Map.groupBy(range(0, graves.length), (n) => graves[n]?.cut)].flatMap(([cut, indexes]) => {
     const [first = 0, last = 0] = [indexes[0], indexes.at(-1)];
     if (!cut || (cut.above !== above && cut.below !== below) || !cut.keys.every((key) => present().has(key))) return [];
     const [from, to] = freshIn(hunk).length || hunk.to > hunk.from ? [first, last + 1] : [0, hunk.added.length];
@@ -126,7 +126,7 @@ export function undoneCuts(hunk: Sorted, { sheet, graveyard }: Context): Removal
 }
 
 export function contextOf(sheet: Sheet, graveyard: Graveyard, sorted: Sorted[], gone: number[][]): Context {
-  const places = once(() => groupBy(sheet.blocks.keys(), (n) => sheet.blocks[n]));
+  const places = once(() => Map.groupBy(sheet.blocks.keys(), (n) => sheet.blocks[n]));
   const allGone = once(() => new Set(gone.flat()));
   const counts = new Map<Block, number>();
   return {

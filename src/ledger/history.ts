@@ -1,4 +1,4 @@
-import { addTo, groupBy } from '../base/collections.ts';
+import { addTo } from '../base/collections.ts';
 import { below, child } from '../base/paths.ts';
 import { readCommitted } from '../repo/git.ts';
 import { type Entry, isVersion, type Ledger, readEntries, type Version } from './entries.ts';
@@ -19,7 +19,7 @@ export interface Chronicle {
 
 function committedAtStart({ root }: Ledger, origin: Origin, paths: string[]): Map<string, Content> {
   const contents = new Map<string, Content>();
-  for (const [dir, group] of groupBy(paths, (path) => checkoutHolding(origin, path))) {
+  for (const [dir, group] of Map.groupBy(paths, (path) => checkoutHolding(origin, path))) {
     const files = group.map((path) => ({ commit: origin.heads[dir], path: below(dir, path) }));
     for (const [n, content] of readCommitted(child(root, dir), files).entries())
       contents.set(group[n] as string, content);

@@ -1,6 +1,6 @@
 // Lines that leave one file are not lost if they turn up in another.
 
-import { addTo, groupBy, once } from '../base/collections.ts';
+import { addTo, once } from '../base/collections.ts';
 import { isLeftover } from '../base/paths.ts';
 import type { Chronicle } from './history.ts';
 import { wordShare } from './likeness.ts';
@@ -50,7 +50,7 @@ const isWiped = (left: State | undefined, mover: State): boolean =>
 export function movesIn({ histories }: Chronicle, { lead }: Roles): Setting['haveMoved'] {
   const arrivals = once(() => arrivalsIn(histories));
   const createdAt = once(() =>
-    groupBy(
+    Map.groupBy(
       histories.filter(({ path, states }) => !exists(states[0]) && !isLeftover(path)),
       ({ states }) => states[1]?.at,
     ),

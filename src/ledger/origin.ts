@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { groupBy } from '../base/collections.ts';
 import { ToolError } from '../base/errors.ts';
 import { ancestors, below, child, isWithin } from '../base/paths.ts';
 import { checkedOut, ignoredAmong, statusOf } from '../repo/git.ts';
@@ -67,7 +66,7 @@ export function ignoredAtStart(origin: Origin): (path: string) => boolean {
 /** Those of some files that git ignores, or ignored at the start. They may hold secrets. */
 export function ignoredFiles({ root }: Ledger, origin: Origin, paths: readonly string[]): Set<string> {
   const wasIgnored = ignoredAtStart(origin);
-  const others = groupBy(
+  const others = Map.groupBy(
     paths.filter((path) => !wasIgnored(path)),
     (path) => checkoutHolding(origin, path),
   );

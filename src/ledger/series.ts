@@ -1,7 +1,6 @@
 // With no run open, a checkout has a series of ledgers. The last is in use; the others are kept for `run recover`.
 
 import { mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { groupBy } from '../base/collections.ts';
 import { ancestors, dirOf, isWithin, nameOf } from '../base/paths.ts';
 import { type Checkout, statOf } from '../repo/checkout.ts';
 import { git, records, tryGit } from '../repo/git.ts';
@@ -67,7 +66,7 @@ const submodulesOf = (root: string): string[] =>
 function withoutBulk(origin: Origin, tracked: readonly string[]): Origin {
   if (origin.uncommitted.length < MOST_UNTRACKED) return origin;
   const known = new Set(tracked.flatMap(ancestors));
-  const groups = groupBy(origin.uncommitted, (path) => ancestors(path).findLast((dir) => dir && !known.has(dir)));
+  const groups = Map.groupBy(origin.uncommitted, (path) => ancestors(path).findLast((dir) => dir && !known.has(dir)));
   const bulk = [...groups].flatMap(([dir, paths]) => (dir && paths.length >= MOST_UNTRACKED ? dir : []));
   return {
     ...origin,

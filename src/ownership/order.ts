@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../base/collections.ts';
+import { unique } from '../base/collections.ts';
 import { fold } from '../base/paths.ts';
 import type { Owner } from './owner.ts';
 
@@ -32,8 +32,8 @@ export function orderAgents(agents: readonly Pick<Owner, 'id' | 'plan' | 'after'
   // One extra node stands for the end of each numbered wave, which keeps the edges linear in the agents.
   const waitsFor = after.map((list) => [...list]);
   const inWaves = [...agents.keys()].filter((index) => agents[index]?.wave !== undefined);
-  for (const ofOnePlan of groupBy(inWaves, (index) => agents[index]?.plan).values()) {
-    const numbered = groupBy(ofOnePlan, (index) => agents[index]?.wave ?? 0);
+  for (const ofOnePlan of Map.groupBy(inWaves, (index) => agents[index]?.plan).values()) {
+    const numbered = Map.groupBy(ofOnePlan, (index) => agents[index]?.wave ?? 0);
     for (const [n, [, members]] of [...numbered].sort(([a], [b]) => a - b).entries()) {
       if (n) for (const member of members) waitsFor[member]?.push(waitsFor.length - 1);
       waitsFor.push(members);
@@ -64,7 +64,7 @@ export function orderAgents(agents: readonly Pick<Owner, 'id' | 'plan' | 'after'
     a.index < total &&
     b.index < total &&
     (((ancestry[b.index]?.[a.index >> 5] as number) >>> (a.index & 31)) & 1) === 1;
-  const waves = [...groupBy(agents.keys(), (index) => level[index] as number)]
+  const waves = [...Map.groupBy(agents.keys(), (index) => level[index] as number)]
     .sort(([a], [b]) => a - b)
     .map(([, wave]) => wave);
   const waveOf = agents.map(() => 0);

@@ -1,6 +1,6 @@
 // Judges a call by who has unsaved work where. It needs no plan.
 
-import { groupBy, once, unique } from '../base/collections.ts';
+import { once, unique } from '../base/collections.ts';
 import { anyHolds, isFileGlob, type PathSet, WHOLE_TREE } from '../base/globs/glob.ts';
 import { isAbsolute } from '../base/paths.ts';
 import type { ChangedFile, RepoView } from '../repo/repo.ts';
@@ -171,7 +171,7 @@ export function harmToPeers(
   around: Surroundings,
   advising?: Required<Advising>,
 ): PeerHarm | undefined {
-  const writes = groupBy(effectsOf(effects, 'write'), ({ command, action }) => `${action} ${command}`);
+  const writes = Map.groupBy(effectsOf(effects, 'write'), ({ command, action }) => `${action} ${command}`);
 
   for (const effect of effects) {
     if (effect.affects === 'nothing' || (effect.kind !== 'reach' && effect.kind !== 'write')) continue;
@@ -185,7 +185,7 @@ export function harmToPeers(
           ? hazardOfWrite(one, group.length > 1 || !!(around.inPartOnly && one.formats), around.view)
           : hazardOfReach(one, around.view)) ?? [],
     );
-    for (const alike of groupBy(each, ({ kind }) => kind).values()) {
+    for (const alike of Map.groupBy(each, ({ kind }) => kind).values()) {
       const hazard = { ...(alike[0] as Hazard), sets: alike.flatMap(({ sets }) => sets) };
       const harm = harmOf(hazard, around);
       if (!harm) continue;

@@ -1,4 +1,4 @@
-import { addTo, groupBy, unique, uniqueBy } from '../base/collections.ts';
+import { addTo, unique, uniqueBy } from '../base/collections.ts';
 import { holds } from '../base/globs/glob.ts';
 import type { Place } from '../base/source.ts';
 import type { Imports } from '../languages/language.ts';
@@ -47,7 +47,7 @@ export function findCoveredTests(
   const agentOf = (claim: Claim): Claimant => ownership.owner(claim.holder);
   const all = ownership.agents.flatMap((agent) => agent.writes);
   const claims = all.filter(({ via }) => via !== 'cover');
-  const handedOut = groupBy(
+  const handedOut = Map.groupBy(
     all.filter(({ via }) => via === 'cover'),
     ({ glob }) => glob.base,
   );
@@ -139,7 +139,7 @@ export function findTestConflicts(tests: CoveredTest[]): TestConflict[] {
   const contested = tests.filter(
     ({ rivals, assigned }) => !assigned && new Set(rivals.map(({ source }) => source)).size > 1,
   );
-  const causes = groupBy(contested, (test) => `${!test.namesake} ${test.rivals.map(({ agent }) => agent.index)}`);
+  const causes = Map.groupBy(contested, (test) => `${!test.namesake} ${test.rivals.map(({ agent }) => agent.index)}`);
   return [...causes.values()].map((group) => ({
     kind: 'test',
     agents: (group[0] as CoveredTest).rivals.map(({ agent }) => agent),

@@ -1,6 +1,5 @@
 // A plan as the plain data that a run keeps.
 
-import { groupBy } from '../base/collections.ts';
 import { holds, isFileGlob, type PathSet } from '../base/globs/glob.ts';
 import { locate } from '../base/source.ts';
 import { clip } from '../base/words.ts';
@@ -51,7 +50,7 @@ function classOfGrants({ tasks, spec }: PlannedAgent): FrozenAgent['grants'] {
 export function freezeAgents(plan: Plan, allotted: Map<string, Allotted>, planFiles: readonly string[]): FrozenAgent[] {
   const sets = (claims: readonly Claim[]): PathSet[] => claims.map((claim) => pathSetOf(claim, planFiles));
   const names = definitionNames(plan.agents.map(({ id }) => id));
-  const refused = groupBy(
+  const refused = Map.groupBy(
     conflictsOf(plan.conflicts, 'command'),
     ({ agents, violation }) => `${agents[0].id} ${violation.rule}`,
   );

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { addTo, groupBy, memoize, once, unique } from '../base/collections.ts';
+import { addTo, memoize, once, unique } from '../base/collections.ts';
 import { patternMatcher } from '../base/globs/glob.ts';
 import { below, child, dirOf, isWithin, nameOf } from '../base/paths.ts';
 import type { RepoView } from './repo.ts';
@@ -136,7 +136,7 @@ function indexByName(
   packageAt: (dir: string) => Package | undefined,
 ): Workspace['named'] {
   // Most packages lie in a directory of their name, which saves reading hundreds of others.
-  const byDirectory = groupBy(dirs, nameOf);
+  const byDirectory = Map.groupBy(dirs, nameOf);
   const byQuotedName = once(() => {
     const index = new Map<string, string[]>();
     for (const dir of dirs) {

@@ -1,4 +1,3 @@
-import { groupBy } from '../base/collections.ts';
 import { visible } from '../base/quote.ts';
 import { clip, count, list } from '../base/words.ts';
 import type { PlanView } from './plan-view.ts';
@@ -27,7 +26,7 @@ function claimLine({ text, via, line, files, isNew }: AgentView['claims'][number
 /** The plan as a picture for the terminal. Agents on the longest chain are filled in. */
 export function formatPlanText(view: PlanView, style: Style = PLAIN): string {
   const byId = new Map(view.agents.map((agent) => [agent.id, agent]));
-  const edgesTo = groupBy(view.edges, ({ to }) => to);
+  const edgesTo = Map.groupBy(view.edges, ({ to }) => to);
   const chain = new Set(view.waves.length > 1 ? view.longestChain : []);
   const width = view.agents.reduce((most, { id }) => Math.max(most, Math.min(id.length, 32)), 0);
   const manyFiles = new Set(view.agents.map(({ location }) => location.file)).size > 1;

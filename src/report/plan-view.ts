@@ -1,4 +1,4 @@
-import { addTo, groupBy } from '../base/collections.ts';
+import { addTo } from '../base/collections.ts';
 import { locate } from '../base/source.ts';
 import type { Isolation } from '../formats/manifest.ts';
 import type { Op } from '../formats/ops.ts';
@@ -97,7 +97,7 @@ export function viewPlan(plan: Plan): PlanView {
       location: { file: at.source.file, line: locate(at).line },
       tasks: tasks.map((task) => ({ text: task.text.value, op: task.op, reason: task.reason })),
       claims: [
-        ...groupBy(
+        ...Map.groupBy(
           [...writes, ...reads].filter(({ via }) => via !== 'cover'),
           ({ via, text }) => `${via} ${text}`,
         ).values(),

@@ -1,6 +1,6 @@
 // A run's report as Markdown, for a pull request.
 
-import { groupBy, unique } from '../base/collections.ts';
+import { unique } from '../base/collections.ts';
 import { code, fence, visible } from '../base/quote.ts';
 import { codeList, count, duration } from '../base/words.ts';
 import type { AgentReport, RunReport } from '../run/report.ts';
@@ -70,7 +70,7 @@ export function formatReport(report: RunReport): string {
   // Where the clone lies is nothing for its readers.
   const told = (text: string): string => plain(text.replaceAll(`${root}/`, '').replaceAll(root, '.'));
   const files = unique(agents.flatMap(({ changed }) => changed));
-  const refusals = [...groupBy(refused, ({ agent, what }) => `${code(agent)}: ${told(what)}`)].map(
+  const refusals = [...Map.groupBy(refused, ({ agent, what }) => `${code(agent)}: ${told(what)}`)].map(
     ([text, alike]) => text + (alike.length > 1 ? ` (${alike.length} times)` : ''),
   );
   const found = findings.map(({ severity, rule, message }) => `**${severity}** ${code(rule)}: ${told(message)}`);

@@ -1,4 +1,4 @@
-import { groupBy, once } from '../base/collections.ts';
+import { once } from '../base/collections.ts';
 import { enter } from '../ledger/entries.ts';
 import { orderAgents } from '../ownership/order.ts';
 import { type Member, manifestOf } from '../plan/frozen.ts';
@@ -70,7 +70,7 @@ function readySharedAgents(run: Run, result: Advance, observed: boolean): void {
     if (missing.length) result.blocked.set(agent.id, { kind: 'unmerged-work', agents: missing });
   }
   const startable = due.filter(({ id }) => !result.blocked.has(id));
-  const free = [...groupBy(startable, ({ plan }) => plan).values()].flatMap((agents) =>
+  const free = [...Map.groupBy(startable, ({ plan }) => plan).values()].flatMap((agents) =>
     agents.slice(0, Math.max(0, freePlaces(run, agents[0] as Member))),
   );
   for (const agent of startable.filter((one) => !free.includes(one))) result.blocked.set(agent.id, noPlace(run, agent));
@@ -124,7 +124,7 @@ export async function advance(store: RunStore, progress: Progress, observed = fa
 }
 
 function outcomesOf({ readied, failed, blocked }: Advance): Outcome[] {
-  const alike = [...groupBy(blocked, ([, obstacle]) => JSON.stringify(obstacle)).values()];
+  const alike = [...Map.groupBy(blocked, ([, obstacle]) => JSON.stringify(obstacle)).values()];
   return [
     ...(readied.length ? [{ kind: 'ready', agents: readied } as const] : []),
     ...[...failed].map(([agent, obstacle]): Outcome => ({ kind: 'cannot-start', agent, obstacle })),

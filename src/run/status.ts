@@ -1,6 +1,6 @@
 // Where a run, or a clone with none, stands.
 
-import { addTo, groupBy, once, sortedUnique, uniqueBy } from '../base/collections.ts';
+import { addTo, once, sortedUnique, uniqueBy } from '../base/collections.ts';
 import { needsOf } from '../briefs/needs.ts';
 import { harnessesWith } from '../harnesses/registry.ts';
 import { type Entry, type Incident, type Ledger, readEntries, type Version } from '../ledger/entries.ts';
@@ -114,7 +114,7 @@ function unplannedAgents(
   const agents = uniqueBy([...live, ...changers], ({ id }) => id)
     .filter(isShown)
     .sort((a, b) => Number(!!a.lead) - Number(!!b.lead) || arrival(a) - arrival(b));
-  return [...groupBy(agents, ({ session }) => session).values()].flat().map((agent) => {
+  return [...Map.groupBy(agents, ({ session }) => session).values()].flat().map((agent) => {
     const { id, lead, task, lapsed, checkouts, lastSeen } = agent;
     const state = live.includes(agent) ? 'working' : lapsed || presence.present.includes(agent) ? 'stopped' : 'done';
     const dir = Object.keys(checkouts)[0] ?? '';

@@ -1,4 +1,3 @@
-import { escapeRegExp } from '../base/quote.ts';
 import { findPackages } from '../repo/packages.ts';
 import type { RepoView } from '../repo/repo.ts';
 
@@ -37,7 +36,7 @@ export function installedStashingHook(view: RepoView, installedHook: string): st
   if (hooks.includes('lefthook')) return 'lefthook';
   const scripts: Record<string, unknown> = { ...findPackages(view).enclosing('')?.json.scripts };
   const called = Object.entries(scripts).filter(([name]) =>
-    new RegExp(`\\b(?:run|pnpm|yarn|bun) ${escapeRegExp(name)}(?!\\S)`).test(hooks),
+    new RegExp(`\\b(?:run|pnpm|yarn|bun) ${RegExp.escape(name)}(?!\\S)`).test(hooks),
   );
   const commands = [hooks, ...called.map(([, script]) => script)].join('\n');
   return /lint-staged(?![^\n]*--no-stash)/.test(commands) ? 'lint-staged' : undefined;

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { check, memoryRepo, readManifest } from '../../dist/index.js';
 import { brief, errorsOf, Repo } from '../support/repo.js';

@@ -49,6 +49,15 @@ test('an agent that is alone is never refused, and leaves no ledger', () => {
   expect([lead.writes('a.txt', ''), lead.heard, repo.has('.git/lint-briefs/ledgers')]).toEqual([null, [], false]);
 });
 
+test('an agent whose only file holds a peer’s lines too is shown a commit that works', () => {
+  const { repo, a } = team();
+  a.runs('git restore src/a.txt');
+  a.edits('src/b.txt', 'six', 'mine');
+  const [advice] = commandsIn(a.asks('git commit -am work')).filter((command) => command.includes('run commit'));
+  a.runs(advice);
+  expect(repo.git('show', '--format=', 'HEAD').match(/^\+\w.*/gm)).toEqual(['+mine']);
+});
+
 test('work that is committed, or undone, no longer stands in the way', () => {
   const { a, b } = team();
   b.runs('git commit -qm b -- src/b.txt');

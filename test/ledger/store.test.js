@@ -1,5 +1,5 @@
 import { appendFileSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EDITED, found, pair } from '../support/ledger.js';
 import { agent, Repo, rulesOf, sweep } from '../support/repo.js';

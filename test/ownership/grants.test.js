@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { check, endRun, grant, hasErrors, openRepo, readManifest, startRun } from '../../dist/index.js';
 import { agent, Repo, sweep } from '../support/repo.js';

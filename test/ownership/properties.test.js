@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { holds, toGlob } from '../../src/base/globs/glob.ts';
 import { commonPath, contains } from '../../src/base/globs/intersect.ts';

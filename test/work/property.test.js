@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { commitWork, diffWork, recover, runStatus, Session, undoWork } from '../../dist/index.js';
 import { Repo } from '../support/repo.js';

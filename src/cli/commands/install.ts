@@ -8,6 +8,7 @@ import { writeLauncher } from '../../harnesses/install/launcher.ts';
 import { type Asker, askExtension, askHook, selfTest } from '../../harnesses/install/self-test.ts';
 import { type HarnessWith, harnessesWith, INSTALLABLE } from '../../harnesses/registry.ts';
 import { type Checkout, requireCheckout } from '../../repo/checkout.ts';
+import { requireRecentGit } from '../../repo/git.ts';
 import { choice, guardModeOf, parseArguments } from '../arguments.ts';
 import { installGitHook, uninstallGitHook } from '../install/git-hook.ts';
 import { installSealed, uninstallSealed } from '../install/sealed-file.ts';
@@ -75,7 +76,10 @@ export async function run(args: string[], name: CommandName): Promise<number> {
   if (mode !== 'default' && !harness)
     throw new ToolError(`--${mode} goes with a harness, such as \`install ${able[0]?.name}\`.`);
   const checkout = requireCheckout('.');
-  if (!undo && what !== 'skill') writeLauncher(checkout, executable());
+  if (!undo && what !== 'skill') {
+    requireRecentGit();
+    writeLauncher(checkout, executable());
+  }
   if (what === 'git') say(undo ? uninstallGitHook(checkout) : installGitHook(checkout));
   else if (harness && undo) say(remove(checkout, harness));
   else if (harness) guard(checkout, harness, mode);

@@ -1,4 +1,4 @@
-import { groupBy, uniqueBy } from '../../base/collections.ts';
+import { uniqueBy } from '../../base/collections.ts';
 import { frontMatter } from '../../base/front-matter.ts';
 import type { Line } from '../../base/markdown/line.ts';
 import { readMarkdown } from '../../base/markdown/read.ts';
@@ -12,9 +12,9 @@ import { headingMentions, type Mention, tableMentions, withBoldHeadings } from '
 
 /** A plan speaks of one agent in several places. The same number in another wave or group is another agent. */
 function mergeMentions(candidates: Mention[]): Mention[][] {
-  return [...groupBy(candidates, ({ code }) => code.toLowerCase()).values()].flatMap((mentions) => {
+  return [...Map.groupBy(candidates, ({ code }) => code.toLowerCase()).values()].flatMap((mentions) => {
     const distinct = [
-      ...groupBy(
+      ...Map.groupBy(
         mentions.filter(({ owns }) => owns.length),
         ({ wave, parent }) => `${wave} ${parent}`,
       ).values(),
@@ -26,7 +26,7 @@ function mergeMentions(candidates: Mention[]): Mention[][] {
 
 /** Of all the kinds of heading and row in a plan, the one that stands for its agents. */
 function chooseAgents(candidates: Mention[]): Mention[][] {
-  const kinds = [...groupBy(candidates, ({ kind }) => kind).values()].map((all) => {
+  const kinds = [...Map.groupBy(candidates, ({ kind }) => kind).values()].map((all) => {
     const tier = all[0]?.tier ?? 0;
     // A heading with no word for an agent needs a list that says the files are its own.
     const hasFiles = (mentions: Mention[]): boolean =>

@@ -1,4 +1,3 @@
-import { groupBy } from '../../base/collections.ts';
 import { repeatedKey } from '../../base/data/faults.ts';
 import { type Entry, itemsOf, type Node, type TextNode, textNode } from '../../base/data/node.ts';
 import { suggestKey } from '../../base/data/validate.ts';
@@ -175,7 +174,7 @@ export function readKeys(source: Source, lines: Line[], problems: Problem[]): { 
   const entries = new Map<string, Entry>();
   const prose: Line[] = [];
   let leading = true;
-  for (const block of groupBy(itemsIn(source, lines), ({ run }) => run).values()) {
+  for (const block of Map.groupBy(itemsIn(source, lines), ({ run }) => run).values()) {
     const keys: Set<Item> = new Set(keysIn(block, leading));
     for (const item of block) {
       if (!item.key || !keys.has(item)) {

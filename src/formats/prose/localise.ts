@@ -1,4 +1,4 @@
-import { groupBy, once, unique } from '../../base/collections.ts';
+import { once, unique } from '../../base/collections.ts';
 import { child, dirOf, isAbsolute, looksLikeFile, nameOf } from '../../base/paths.ts';
 import type { Text } from '../../base/source.ts';
 import type { Repo } from '../../repo/repo.ts';
@@ -30,11 +30,11 @@ export function localise(manifest: Manifest, repo: Repo): Manifest {
     ...repo.children(''),
     ...all.filter((path) => !isAbsolute(path)).map((path) => path.split('/', 1)[0]),
   ]);
-  const plannedByName = groupBy(
+  const plannedByName = Map.groupBy(
     all.filter((path) => !isAbsolute(path)),
     nameOf,
   );
-  const existingByName = once(() => groupBy(repo.files, nameOf));
+  const existingByName = once(() => Map.groupBy(repo.files, nameOf));
 
   function fromElsewhere(path: string): string {
     if (!isAbsolute(repo.real(path))) return path;

@@ -1,5 +1,4 @@
 import { BULLET, type Line } from '../../base/markdown/line.ts';
-import { escapeRegExp } from '../../base/quote.ts';
 import type { Agent } from '../manifest.ts';
 import { KIND_WORDS, numbersIn, stageOf } from './names.ts';
 
@@ -28,7 +27,7 @@ export function addOrder(named: Named[], lines: Line[]): void {
   const byInitial = new Map(named.map((one) => [`${one.kind[0]} ${one.code}`, one]));
   const worded = named.filter(({ code }) => code.length > 2 && !/^\w?\d/.test(code)).slice(0, 64);
   const byName = new RegExp(
-    `(?<![\\w/-])(?:${worded.map(({ code }) => escapeRegExp(code)).join('|') || '$^'})(?![\\w/-])`,
+    `(?<![\\w/-])(?:${worded.map(({ code }) => RegExp.escape(code)).join('|') || '$^'})(?![\\w/-])`,
     'gi',
   );
   function referredTo(text: string): Named[] {

@@ -1,7 +1,6 @@
 import type { EcmaScriptModule, ParserOptions, Program } from 'oxc-parser';
 import { parseSync } from 'oxc-parser/src-js/bindings';
 import { once } from '../../base/collections.ts';
-import { escapeRegExp } from '../../base/quote.ts';
 import { addCalls } from './calls.ts';
 import type { PossibleImport } from './candidates.ts';
 import { type Export, type Module, scriptOf } from './module.ts';
@@ -63,7 +62,7 @@ function fromRecord(record: EcmaScriptModule, wholeText: string): Module {
 
 /** What a file takes from a namespace: `ns.a`, and `const { b } = ns`. */
 export function membersUsed(namespace: string, text: string): string[] {
-  const name = escapeRegExp(namespace);
+  const name = RegExp.escape(namespace);
   const uses = new RegExp(
     String.raw`(?<![\w$])${name}\??\.([\w$]+)|\{([^{}]*)\}\s*=\s*${name}(?![\w$.])|\(\s*${name},\s*['"]([\w$]+)`,
     'g',

@@ -1,4 +1,4 @@
-import { addTo, groupBy } from '../../base/collections.ts';
+import { addTo } from '../../base/collections.ts';
 import { expand, isFileGlob, type PathSet, spellGlob } from '../../base/globs/glob.ts';
 import { commonPath, contains, mayMeet } from '../../base/globs/intersect.ts';
 import { LIMITS } from '../../base/limits.ts';
@@ -57,7 +57,7 @@ function fileContests<Claim extends Expanded>(claims: Claim[]): Contest<Claim>[]
   }
 
   const shared = [...holders].filter(([, indexes]) => indexes.length > 1);
-  return [...groupBy(shared, ([, indexes]) => indexes.join()).values()].map((group) => ({
+  return [...Map.groupBy(shared, ([, indexes]) => indexes.join()).values()].map((group) => ({
     claims: (group[0]?.[1] ?? []).map((n) => claims[n] as Claim),
     paths: group.map(([path]) => path),
     evidence: 'file',
@@ -69,11 +69,11 @@ function* patternContests<Claim extends Expanded>(
   contested: (group: Claim[]) => boolean,
 ): Generator<Contest<Claim>> {
   const spelling = (claim: Claim): string => [claim.glob, ...claim.except].map(spellGlob).join('\0');
-  const alike = groupBy(
+  const alike = Map.groupBy(
     claims.filter((claim) => !isFileGlob(claim.glob)),
     spelling,
   );
-  const byBase = groupBy(alike.values(), (group) => (group[0] as Claim).glob.base);
+  const byBase = Map.groupBy(alike.values(), (group) => (group[0] as Claim).glob.base);
   const pairs: [Claim, Claim, Claim[]][] = [];
   for (const [base, groups] of byBase) {
     // Two patterns can only meet if the base of one holds the base of the other.

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../base/collections.ts';
+import { unique } from '../../base/collections.ts';
 import type { Imports } from '../../languages/language.ts';
 import type { Claim, Claimant } from '../owner.ts';
 import type { Ownership } from '../ownership.ts';
@@ -6,7 +6,7 @@ import type { ImportConflict } from './conflict.ts';
 /** The imports, in one agent's files, of modules that another deletes meanwhile. */
 export function findImportConflicts(ownership: Ownership<Claimant>, imports: Imports): ImportConflict[] {
   const deletions = ownership.agents.flatMap((agent) => agent.writes.filter(({ via }) => via === 'deletes'));
-  const doomed = groupBy(
+  const doomed = Map.groupBy(
     deletions.flatMap((deletion) => deletion.files.map((file) => ({ file, deletion }))),
     ({ file }) => file,
   );
@@ -29,7 +29,7 @@ export function findImportConflicts(ownership: Ownership<Claimant>, imports: Imp
             .map(({ deletion }) => ({ deletion, file, target, at })),
         ),
       );
-    return [...groupBy(broken, ({ deletion }) => deletion.holder)].map(
+    return [...Map.groupBy(broken, ({ deletion }) => deletion.holder)].map(
       ([deleter, group]): ImportConflict => ({
         kind: 'import',
         agents: [ownership.owner(deleter), importer],

@@ -1,4 +1,4 @@
-import { groupBy, uniqueBy } from '../../base/collections.ts';
+import { uniqueBy } from '../../base/collections.ts';
 import { spellGlob } from '../../base/globs/glob.ts';
 import { child } from '../../base/paths.ts';
 import type { Repo } from '../../repo/repo.ts';
@@ -46,7 +46,7 @@ export function findNumberConflicts(
   // One file named twice is an overlap.
   const clash = (a: Taking, b: Taking): boolean =>
     (matters(a.claim) || matters(b.claim)) && ownership.unordered(a.agent, b.agent) && (!a.path || a.path !== b.path);
-  return [...groupBy(takings, ({ dir, number }) => `${dir}/${number}`).values()].flatMap((group) => {
+  return [...Map.groupBy(takings, ({ dir, number }) => `${dir}/${number}`).values()].flatMap((group) => {
     const rivals = uniqueBy(
       group.filter((a) => group.some((b) => clash(a, b))),
       ({ agent }) => agent,

@@ -1,4 +1,3 @@
-import { groupBy } from '../../base/collections.ts';
 import type { Claimant } from '../owner.ts';
 import type { Ownership } from '../ownership.ts';
 import type { ResourceConflict } from './conflict.ts';
@@ -6,7 +5,7 @@ export function findResourceConflicts(ownership: Ownership<Claimant>): ResourceC
   const all = ownership.agents.flatMap((agent) => agent.resources.map((use) => ({ agent, use })));
   const rivalsAmong = (group: typeof all): typeof all =>
     group.filter((a) => group.some((b) => ownership.concurrent(a.agent, b.agent)));
-  return [...groupBy(all, ({ use }) => use.name).values()].flatMap((group) => {
+  return [...Map.groupBy(all, ({ use }) => use.name).values()].flatMap((group) => {
     const sure = rivalsAmong(group.filter(({ use }) => use.declared));
     const rivals = sure.length ? sure : rivalsAmong(group);
     return rivals.length

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../base/collections.ts';
+import { unique } from '../../base/collections.ts';
 import { anyReaches } from '../../base/globs/glob.ts';
 import { isLeftover } from '../../base/paths.ts';
 import { code } from '../../base/quote.ts';
@@ -96,7 +96,7 @@ function findTrespasses({ run, ownership, histories, branches, imported, isUnpla
 /** The changes that no claim covers, those with one cause together. */
 export const trespassesIn = (evidence: Evidence): [Trespass, ...Trespass[]][] =>
   [
-    ...groupBy(
+    ...Map.groupBy(
       findTrespasses(evidence),
       ({ kind, agents, during, where }) => `${kind} ${agents} ${during} ${where}`,
     ).values(),

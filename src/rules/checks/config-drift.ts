@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../base/collections.ts';
+import { unique } from '../../base/collections.ts';
 import { code, shellWord } from '../../base/quote.ts';
 import { atLine } from '../../base/source.ts';
 import { clip, list } from '../../base/words.ts';
@@ -12,7 +12,9 @@ const HARMLESS =
 
 function valuesByKey(config: string[]): Map<string, string[]> {
   const entries = config.map((entry) => /^(.*)\n?([\s\S]*)$/.exec(entry)?.slice(1) as [string, string]);
-  return new Map([...groupBy(entries, ([key]) => key)].map(([key, group]) => [key, group.map(([, value]) => value)]));
+  return new Map(
+    [...Map.groupBy(entries, ([key]) => key)].map(([key, group]) => [key, group.map(([, value]) => value)]),
+  );
 }
 
 const configDrift = ({ run, gitConfig }: Evidence): Report[] => {

@@ -1,4 +1,4 @@
-import { groupBy, unique, uniqueBy } from '../../base/collections.ts';
+import { unique, uniqueBy } from '../../base/collections.ts';
 import { code, shellWord } from '../../base/quote.ts';
 import { atLine } from '../../base/source.ts';
 import { clip, count } from '../../base/words.ts';
@@ -71,11 +71,11 @@ const MOST_PATHS = 20;
 const lostUpdates = (evidence: Evidence): Report[] => {
   const lost = evidence.losses.filter(({ verdict }) => verdict !== 'dropped');
   // In one file, a writer's losses are one, told by the gravest. Across files, one stash or one stale sweep is one cause.
-  const byFile = [...groupBy(lost, (loss) => `${whose(loss)} ${loss.path}`).values()].map((all) => ({
+  const byFile = [...Map.groupBy(lost, (loss) => `${whose(loss)} ${loss.path}`).values()].map((all) => ({
     all,
     loss: all.find(({ verdict }) => verdict === 'error') ?? (all[0] as FoundLoss),
   }));
-  return [...groupBy(byFile, ({ loss }) => `${whose(loss)} ${how(loss)}`).values()].flatMap(
+  return [...Map.groupBy(byFile, ({ loss }) => `${whose(loss)} ${how(loss)}`).values()].flatMap(
     ([first, ...rest]): Report | [] => {
       if (!first) return [];
       const { loss } = first;

@@ -1,4 +1,4 @@
-import { groupBy, unique, uniqueBy } from '../../base/collections.ts';
+import { unique, uniqueBy } from '../../base/collections.ts';
 import { spellGlob } from '../../base/globs/glob.ts';
 import { child } from '../../base/paths.ts';
 import { code } from '../../base/quote.ts';
@@ -38,7 +38,7 @@ const duplicateNumbers = ({ repo, histories, branches }: Evidence): Report[] => 
         : [];
     }),
   );
-  return [...groupBy(takings, ({ dir, number }) => `${dir}/${number}`).values()].flatMap((all) => {
+  return [...Map.groupBy(takings, ({ dir, number }) => `${dir}/${number}`).values()].flatMap((all) => {
     const group = uniqueBy(all, ({ entry }) => entry);
     const [first] = group;
     const agents = unique(group.flatMap(({ agent }) => agent ?? []));

@@ -1,4 +1,4 @@
-import { groupBy, once } from '../../base/collections.ts';
+import { once } from '../../base/collections.ts';
 import { isFileGlob, patternMatcher } from '../../base/globs/glob.ts';
 import { dirOf, isWithin } from '../../base/paths.ts';
 import { code } from '../../base/quote.ts';
@@ -44,7 +44,7 @@ export const rule: Rule = {
         return others.length ? [{ agent, claim, path, kind, others }] : [];
       }),
     );
-    return [...groupBy(held, ({ path }) => path).values()].flatMap((group) =>
+    return [...Map.groupBy(held, ({ path }) => path).values()].flatMap((group) =>
       group.slice(0, 1).map(({ agent, claim, path, kind, others }) => ({
         message: `${code(agent.id)} claims ${code(path)}, a ${kind}. The writers beside it (${names(others)}) may need that too.`,
         help: 'List it under `dispatcher.afterwards` instead: the agents report what they need in it, and the dispatcher edits it once. Or list it under the `shares` of each agent that edits a part of it.',

@@ -1,4 +1,3 @@
-import { groupBy } from '../../base/collections.ts';
 import { anyHolds, matches } from '../../base/globs/glob.ts';
 import { hasOldText } from '../../base/old-text.ts';
 import { code } from '../../base/quote.ts';
@@ -17,7 +16,7 @@ export const rule: Rule = {
       ),
     );
     // Several agents may split one sweep between them.
-    return [...groupBy(sweeps, ({ find }) => find.value)].flatMap(([text, group]) => {
+    return [...Map.groupBy(sweeps, ({ find }) => find.value)].flatMap(([text, group]) => {
       const claims = [...group.flatMap(({ task }) => task.claims), ...plan.afterwards];
       const excluded = claims.flatMap(({ except }) => except);
       const replace = group[0]?.task.replace?.value ?? '';

@@ -1,4 +1,4 @@
-import { groupBy, uniqueBy } from '../../base/collections.ts';
+import { uniqueBy } from '../../base/collections.ts';
 import { anyHolds, isFileGlob, matcher, matches, spellGlob } from '../../base/globs/glob.ts';
 import { nearest } from '../../base/nearest.ts';
 import { child, dirOf, nameOf } from '../../base/paths.ts';
@@ -57,7 +57,7 @@ function isClearSlip(claim: Claim, meant: string | undefined, agent: PlannedAgen
 }
 
 function check(agent: PlannedAgent, plan: Plan, repo: Repo): Report[] {
-  const typed = groupBy(
+  const typed = Map.groupBy(
     [...agent.writes, ...agent.reads].filter(({ via }) => via !== 'symbols' && via !== 'implied' && via !== 'grant'),
     ({ at }) => at,
   );

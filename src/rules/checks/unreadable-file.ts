@@ -1,4 +1,4 @@
-import { compare, groupBy } from '../../base/collections.ts';
+import { compare } from '../../base/collections.ts';
 import { code } from '../../base/quote.ts';
 import { atLine } from '../../base/source.ts';
 import { clip } from '../../base/words.ts';
@@ -8,7 +8,7 @@ import { files, MOST_RELATED } from '../support/wording.ts';
 
 /** The audit cannot call a file clean that it could not read. */
 const unkeptFiles = ({ unkept }: Evidence): Report[] =>
-  [...groupBy(unkept, ({ why }) => why)].map(([why, group]) => {
+  [...Map.groupBy(unkept, ({ why }) => why)].map(([why, group]) => {
     const paths = group.map(({ path }) => path);
     return {
       message: `No copy of ${files(paths)} could be kept (${why}), so an edit that was lost there would not show.`,

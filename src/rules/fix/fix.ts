@@ -1,4 +1,3 @@
-import { groupBy } from '../../base/collections.ts';
 import { ToolError } from '../../base/errors.ts';
 import { code } from '../../base/quote.ts';
 import { count } from '../../base/words.ts';
@@ -34,7 +33,7 @@ async function applyAdditions(text: string, manifest: Manifest, additions: Addit
   const shift = text.length - at.source.text.length;
   const read = (content: string): Promise<Manifest> =>
     readManifest({ file: at.source.file, content }, { from: format });
-  const byAgent = groupBy(additions, ({ agent }) => agent.index);
+  const byAgent = Map.groupBy(additions, ({ agent }) => agent.index);
   const addedTo = (index: number, key: string): string[] =>
     (byAgent.get(index) ?? []).filter((one) => one.key === key).map(({ value }) => value);
   const wanted = (index: number, key: (typeof KEYS)[number]): string[] => [

@@ -1,4 +1,4 @@
-import { compare, groupBy } from '../../base/collections.ts';
+import { compare } from '../../base/collections.ts';
 import { anyHolds } from '../../base/globs/glob.ts';
 import { ancestors, isWithin } from '../../base/paths.ts';
 import { code } from '../../base/quote.ts';
@@ -21,7 +21,7 @@ type Pair = [number, number];
 /** The order that the manifest already gives, as pairs. */
 function givenOrder({ agents, order }: Plan): Pair[] {
   const numbered = [
-    ...groupBy(
+    ...Map.groupBy(
       agents.filter(({ spec }) => spec.wave),
       ({ spec }) => spec.wave?.value ?? 0,
     ),

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../base/collections.ts';
+import { unique } from '../../base/collections.ts';
 import { code } from '../../base/quote.ts';
 import { clip } from '../../base/words.ts';
 import { type CommandConflict, conflictsOf } from '../../ownership/conflicts/conflict.ts';
@@ -74,5 +74,5 @@ export function commandReports(
   // Another tool's plan quotes commands for many reasons, and lists its files loosely.
   const relevant = refused.filter(({ agents: [agent] }) => plan.ownership.besides(agent).length);
   const cause = ({ violation }: CommandConflict): string => (rule === 'command-outside-claim' ? '' : harmOf(violation));
-  return [...groupBy(relevant, cause).values()].map((group) => ({ ...report(group), severity: 'warning' }));
+  return [...Map.groupBy(relevant, cause).values()].map((group) => ({ ...report(group), severity: 'warning' }));
 }

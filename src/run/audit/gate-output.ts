@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
-import { groupBy, once, unique } from '../../base/collections.ts';
+import { once, unique } from '../../base/collections.ts';
 import { forwardSlashes, nameOf } from '../../base/paths.ts';
 import type { Repo } from '../../repo/repo.ts';
 
@@ -20,7 +20,7 @@ export function filesNamedIn(log: string, repo: Repo): string[] {
     .split('\n')
     .filter((line) => !PASSED.test(line))
     .join('\n');
-  const byName = once(() => groupBy(repo.files, nameOf));
+  const byName = once(() => Map.groupBy(repo.files, nameOf));
   // A tool that runs in a package gives paths from there.
   function fileMeant(word: string): string | [] {
     const path = word.replace(/^(?:\.\.?\/)+|\.+$/g, '');

@@ -109,7 +109,7 @@ export function harmInCompany(toolCall: ToolCall, call: Call, standpoint: Standp
       adviser: { view, from: toolCall.event.cwd, own: ownWorkIn(around), others: () => around.unsaved(WHOLE_TREE) },
       isSafe: (command) => !harmToPeers(toolCall.analyse?.(command) ?? [], around),
     });
-  if (harm) return { ...harm, lead: standpoint.self.lead ?? null };
+  if (harm) return { ...harm, agent: standpoint.self.id, lead: standpoint.self.lead ?? null };
   const hasOthersWork = (path: string): boolean =>
     around
       .unsaved([{ glob: { base: path, rest: '' }, except: [] }])

@@ -1,23 +1,22 @@
 import { code } from '../../base/quote.ts';
 import { clip, codeList, list } from '../../base/words.ts';
 import type { PeerHarm } from '../../ownership/peers.ts';
+import type { Verb } from '../outcomes/verb.ts';
 import { FILE_TOOL } from './effects.ts';
 import type { Words } from './refusal.ts';
-/** `lead` is the caller's own, if it is a subagent. */
-export type PeerRefusal = PeerHarm & { lead: string | null };
+
+/** `agent` is the caller, and `lead` its own, if it is a subagent. */
+export type PeerRefusal = PeerHarm & { agent: string; lead: string | null };
 
 const ON_FILES = {
   'discards-work': ['throw away', 'Leave those changes, and undo your own by editing.'],
   'removes-work': ['remove', 'Leave those changes, and take out your own lines by editing.'],
   'rewrites-work': ['rewrite', 'Leave those files, and change your own by name.'],
   'unstages-work': ['unstage', 'Leave the index as it is.'],
-  'takes-work': [
-    'take in',
-    'No file holds your work alone. Leave the commit until they have finished, and say so in your report.',
-  ],
+  'takes-work': ['take in'],
 };
 
-export function wordPeerHarm({ kind, command, paths, agents, lead, advice }: PeerRefusal): Words {
+export function wordPeerHarm({ kind, command, paths, agent, agents, lead, advice }: PeerRefusal, verb: Verb): Words {
   const subject = command === FILE_TOOL ? 'This call' : code(clip(command, 160));
   const [others, are] = [codeList(agents), agents.length > 1 ? 'are' : 'is'];
   const later = (otherwise: string): string =>
@@ -50,7 +49,7 @@ export function wordPeerHarm({ kind, command, paths, agents, lead, advice }: Pee
     default: {
       const names = agents.map((id) => (id === lead ? 'your lead' : code(id)));
       const whose = names.length ? `the unsaved work of ${list(names)}` : 'unsaved work that is not yours';
-      const [does, next = ''] = ON_FILES[kind];
+      const [does, next = `Commit your own lines alone with ${verb(`commit ${agent}`)}.`] = ON_FILES[kind];
       return words(
         `would ${does} ${whose}, in ${codeList(
           paths.map((path) => clip(path, 160)),

@@ -1,4 +1,4 @@
-import { groupBy, once, unique } from '../../base/collections.ts';
+import { once, unique } from '../../base/collections.ts';
 import { anyHolds, hasWildcard, toGlob } from '../../base/globs/glob.ts';
 import { isAbsolute } from '../../base/paths.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
@@ -122,7 +122,7 @@ function secondWorktree(run: Run, { action }: ToolEvent): Refusal | undefined {
 /** One command over several agents' files is wrong whoever runs it. */
 function acrossClaims(ownership: Ownership, effects: Effect[], view: RepoView): Refusal | undefined {
   const writes = effectsOf(effects, 'write').filter(({ command }) => command !== FILE_TOOL);
-  for (const [command, group] of groupBy(writes, (effect) => effect.command)) {
+  for (const [command, group] of Map.groupBy(writes, (effect) => effect.command)) {
     const sets = group.flatMap((effect) => intentOf(effect, view)).flatMap(({ files }) => files);
     const holders = filesReached({ sets }, view).map((path) => ownership.writersOf(path));
     const agents = unique(holders.flatMap((ids) => (ids.length === 1 && ids[0] !== DISPATCHER ? ids : [])));

@@ -169,5 +169,5 @@ export const wordRefusal = (refusal: Refusal, command: string): Words =>
   'rule' in refusal
     ? wordHarm(refusal, verbsOf(command))
     : 'lead' in refusal
-      ? wordPeerHarm(refusal)
+      ? wordPeerHarm(refusal, verbsOf(command))
       : wordWith(OTHER_REFUSALS, refusal, verbsOf(command));

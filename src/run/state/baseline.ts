@@ -1,4 +1,4 @@
-import { groupBy, once } from '../../base/collections.ts';
+import { once } from '../../base/collections.ts';
 import { anyHolds } from '../../base/globs/glob.ts';
 import type { DiskFile } from '../../ledger/disk.ts';
 import { type Entry, isVersion } from '../../ledger/entries.ts';
@@ -17,7 +17,7 @@ export function baselineOf({ ledger }: Run, agent: Member, entries: Entry[]): (p
     agent.turn.state === 'waiting'
       ? []
       : placed.filter(({ entry }) => entry.type === 'turn' && entry.agent === agent.id);
-  const byPath = groupBy(placed, ({ entry }) => isVersion(entry) && entry.path);
+  const byPath = Map.groupBy(placed, ({ entry }) => isVersion(entry) && entry.path);
   return (path) => {
     const turn = turns.findLast(
       ({ entry }) => entry.type === 'turn' && (!entry.gained || anyHolds(entry.gained, path)),
