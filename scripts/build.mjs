@@ -1,7 +1,7 @@
 // Builds dist/: the executable and its bundles, the library, its types, and the licences of what is bundled.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { generate } from './generate.mjs';
@@ -32,10 +32,14 @@ const PARTS = {
   unbash: { entry: 'unbash' },
   micromatch: { entry: 'micromatch', functions: ['makeRe'] },
   markdown: { entry: './src/base/markdown/blocks.ts', functions: ['markBlocks'] },
+  grammar: { entry: './src/languages/tree-sitter/grammar.ts' },
   losses: { entry: './src/ledger/traces.ts' },
   config: { entry: './src/base/read-config.ts' },
 };
-const LIBRARY_PARTS = ['yaml', 'toml', 'unbash', 'micromatch', 'markdown'];
+const LIBRARY_PARTS = ['yaml', 'toml', 'unbash', 'micromatch', 'markdown', 'grammar'];
+
+/** The packages whose `.wasm` file ships as it is. */
+const WASM = ['web-tree-sitter', ...['python', 'go', 'rust', 'java'].map((name) => `tree-sitter-${name}`)];
 
 const leaveOut = (names) => ({
   name: 'parts',
@@ -63,6 +67,8 @@ const cached = {
   format: 'cjs',
   mainFields: ['module', 'main'],
   external: ['ts-morph'],
+  // Its ES module declares a `require` of its own, which would hide the bundle's.
+  alias: { 'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs' },
   minify,
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'bundle.url' },
@@ -104,6 +110,8 @@ const results = await Promise.all([
     },
   }),
 ]);
+
+for (const name of WASM) copyFileSync(`node_modules/${name}/${name}.wasm`, `dist/${name}.wasm`);
 
 const hash = createHash('sha256');
 for (const file of ['cli', 'guard', ...Object.keys(PARTS)].map((name) => `dist/${name}.cjs`)) {
@@ -149,7 +157,10 @@ const tsc = [
 ];
 execFileSync(process.execPath, tsc, { stdio: 'inherit' });
 
-const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const inputs = [
+  ...results.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+  ...WASM.map((name) => `node_modules/${name}`),
+];
 const bundled = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
 const notices = [...bundled].sort().map((dir) => {
   const { name, version, license } = JSON.parse(readFileSync(`${dir}/package.json`, 'utf8'));

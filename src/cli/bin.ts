@@ -36,12 +36,12 @@ function start(file: string, use: string): unknown {
   const cache = `${__dirname}/${use}.${BUILD_ID}-${process.versions.v8}-${process.arch}.cache`;
   const cachedData = readCache(cache);
   // The build escapes everything outside ASCII.
-  const source = `(function (require, module, exports, __filename) {${readFileSync(filename, 'latin1')}\n})`;
+  const source = `(function (require, module, exports, __filename, __dirname) {${readFileSync(filename, 'latin1')}\n})`;
   const script = new Script(source, { filename, cachedData });
   // The cache holds only functions that have run. Now and then it takes in those of one more run.
   if (!cachedData || script.cachedDataRejected || Math.random() < 0.05) unsaved.push(() => saveCache(cache, script));
   const module = { exports: {} };
-  script.runInThisContext()(requireWithParts, module, module.exports, filename);
+  script.runInThisContext()(requireWithParts, module, module.exports, filename, __dirname);
   return module.exports;
 }
 

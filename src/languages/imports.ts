@@ -7,7 +7,7 @@ import { filesWithWord } from './text-search.ts';
 export async function openImports(
   repo: Repo,
   files: Iterable<string>,
-  planned: (path: string) => boolean,
+  planned: (path: string) => boolean = () => false,
 ): Promise<Imports> {
   const opened = new Map<Language | undefined, Imports>();
   for (const language of new Set(Array.from(files, languageOf)))
@@ -18,7 +18,8 @@ export async function openImports(
       const finderOf = memoize((imports: Imports | undefined) => imports?.linksTo(isTarget));
       return (file) => finderOf(importsOf(file))?.(file) ?? [];
     },
-    mentions: (file) => importsOf(file)?.mentions(file) ?? [],
+    mayImport: (file, target) => importsOf(file)?.mayImport(file, target) ?? false,
+    defines: (file) => importsOf(file)?.defines(file) ?? [],
     async referencesTo(file, name) {
       if (repo.kind(file) !== 'file') return undefined;
       const imports = importsOf(file);

@@ -25,8 +25,10 @@ export interface TestCase {
 export interface Imports {
   /** Returns, for a file, its imports that lead to one of the targets. */
   linksTo(isTarget: (file: string) => boolean): (file: string) => Link[];
-  /** The files that one may import. It may list too many, and never too few. */
-  mentions(file: string): string[];
+  /** Whether a file may import another. It may say so too often, and never too seldom. */
+  mayImport(file: string, target: string): boolean;
+  /** The names that a file declares for others to use. A member is `Type.member`. */
+  defines(file: string): string[];
   /** The files that refer to a name that a file exports; undefined if it has no such export. */
   referencesTo(file: string, name: string): Promise<string[] | undefined>;
   /** The files so far that could matter and could not be read. */

@@ -1,7 +1,11 @@
+import { go } from './go/language.ts';
+import { java } from './java/language.ts';
 import { javascript } from './javascript/language.ts';
 import type { Language } from './language.ts';
+import { python } from './python/language.ts';
+import { rust } from './rust/language.ts';
 import { UNPARSED_LANGUAGES } from './unparsed.ts';
-export const LANGUAGES: readonly Language[] = [javascript, ...UNPARSED_LANGUAGES];
+export const LANGUAGES: readonly Language[] = [javascript, python, go, rust, java, ...UNPARSED_LANGUAGES];
 
 const byExtension = new Map(
   LANGUAGES.flatMap((language) => language.extensions.map((end) => [end, language] as const)),

@@ -73,7 +73,7 @@ export function findCoveredTests(
     if (!links.length && !namedLikeSource(path)) return [];
     const namesake = testFiles.namesake(
       path,
-      (source) => links.some(({ target }) => target === source) || imports.mentions(path).includes(source),
+      (source) => links.some(({ target }) => target === source) || imports.mayImport(path, source),
     );
     const coversOf = (source: string, at?: Cover['at']): Cover[] =>
       claimsOn(source).map((claim) => ({

@@ -73,7 +73,7 @@ test.each([
 
 test('a language, a format and a harness are reached through their registries', () => {
   const PLUGIN =
-    /^(?:languages\/javascript|formats\/(?:gsd|speckit|superpowers|freeform|brief-folder)|harnesses\/(?!install)\w+)\//;
+    /^(?:languages\/(?!tree-sitter)\w+|formats\/(?:gsd|speckit|superpowers|freeform|brief-folder)|harnesses\/(?!install)\w+)\//;
   const reachesIn = ({ file, target }) => {
     const folder = PLUGIN.exec(target)?.[0];
     // A harness may imitate another.
@@ -94,6 +94,6 @@ test('no code outside a rule’s own file picks it out by its id, but for those 
 
 test('the guard carries no Markdown or YAML parser and no import graph', () => {
   const bundle = readFileSync(`${ROOT}dist/guard.cjs`, 'latin1');
-  expect(bundle.match(/micromark|YAMLParseError|oxc|ts-morph/)).toBeNull();
+  expect(bundle.match(/micromark|YAMLParseError|oxc|ts-morph|tree-sitter\.wasm/)).toBeNull();
   expect(readFileSync(`${ROOT}dist/yaml.cjs`, 'latin1')).toMatch(/YAMLParseError/);
 });

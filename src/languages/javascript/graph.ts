@@ -17,8 +17,9 @@ export function scriptImports(repo: Repo, planned: (path: string) => boolean): I
   const graph = createGraph(repo, planned);
   return {
     linksTo: (isTarget) => graph.focusOn(isTarget).linksFrom,
-    mentions: graph.mentions,
+    mayImport: (file, target) => graph.mentions(file).includes(target),
+    defines: (file) => [...graph.moduleOf(file).exports].flatMap(([name, { specifier }]) => (specifier ? [] : name)),
     referencesTo: async (file, name) => (await import('./symbols.ts')).referencesTo(file, name, repo, graph),
-    unread: () => [...graph.unread.values()],
+    unread: graph.unread,
   };
 }

@@ -1,8 +1,7 @@
 import { memoize } from '../../base/collections.ts';
-import { LIMITS, megabytes } from '../../base/limits.ts';
-import { placeIn } from '../../base/source.ts';
 import type { Repo } from '../../repo/repo.ts';
 import type { UnreadFile } from '../language.ts';
+import { sourceFiles } from '../source-files.ts';
 import { possibleImports, possibleReexports } from './candidates.ts';
 import { isScript, type Module } from './module.ts';
 import { type Extent, parseModule } from './parse-module.ts';
@@ -22,28 +21,19 @@ export interface Modules {
   mentions(file: string): string[];
   passesOn(file: string): string[];
   /** Files that could matter and could not be read. */
-  unread: Map<string, UnreadFile>;
+  unread(): UnreadFile[];
 }
 
 /** `planned` tells the files that agents are about to create. */
 export function openModules(repo: Repo, planned: (path: string) => boolean): Modules {
-  const unread = new Map<string, UnreadFile>();
+  const { read: readAny, fault, unread } = sourceFiles(repo);
   const parsed = new Map<string, Module>();
-  function fault(file: string, reason: string, offset = 0): void {
-    unread.set(file, { file, reason, at: placeIn({ file, text: repo.read(file) ?? '' }, offset) });
-  }
   const resolve = createResolver(repo, planned, fault);
   const resolveAll = (specifiers: string[], from: string): string[] =>
     specifiers.flatMap((specifier) => resolve(specifier, from) ?? []);
   const exists = (file: string): boolean => repo.kind(file) === 'file';
 
-  function read(file: string): string {
-    if (!isScript(file)) return '';
-    const text = repo.read(file);
-    if (text === undefined && exists(file))
-      fault(file, `it is over ${megabytes(LIMITS.sourceBytes)}, or cannot be opened`);
-    return text ?? '';
-  }
+  const read = (file: string): string => (isScript(file) ? readAny(file) : '');
   const textOf = memoize(read);
 
   function parse(file: string, text: string, extent?: Extent): Module {

@@ -1,0 +1,68 @@
+// What the languages on tree-sitter have in common. Each adds only how its files define and use names.
+
+import { memoize, once } from '../../base/collections.ts';
+import type { Repo } from '../../repo/repo.ts';
+import type { Imports, Language, TestCase } from '../language.ts';
+import { type SourceFiles, sourceFiles } from '../source-files.ts';
+import type { Node, Parse } from './grammar.ts';
+
+/** A repository, as one language's reader sees it. */
+export interface Sources extends SourceFiles {
+  repo: Repo;
+  /** The files of this language, sorted. */
+  files(): string[];
+  /** Whether a file that is not there is one that an agent is about to create. */
+  planned(path: string): boolean;
+  parse: Parse;
+}
+
+export interface Reader {
+  open(sources: Sources): Pick<Imports, 'linksTo' | 'defines'> & {
+    /** Whether `user` may use a member of a type of `file`, written `Type.member`. One that merely spells it does not. */
+    usesMember(user: string, file: string, name: string): boolean;
+  };
+  /** The test cases of a file, each as its name and the node of its body. */
+  cases(root: Node): { title: string; body: Node | null }[];
+}
+
+/** The parts of a language that need its parser. Neither the grammar nor the reader loads before one is called. */
+export function onTreeSitter(
+  grammar: string,
+  extension: string,
+  load: () => Promise<{ reader: Reader }>,
+): Pick<Language, 'extensions' | 'imports' | 'testCases'> {
+  const loaded = once(() => Promise.all([load(), import('./grammar.ts').then((one) => one.loadGrammar(grammar))]));
+  const isOurs = (path: string): boolean => path.endsWith(`.${extension}`);
+
+  async function imports(repo: Repo, planned: (path: string) => boolean): Promise<Imports> {
+    const [{ reader }, parse] = await loaded();
+    const sources = { ...sourceFiles(repo), repo, planned, parse, files: once(() => repo.files.filter(isOurs)) };
+    const { linksTo, defines, usesMember } = reader.open(sources);
+    const linksToFile = memoize((target: string) => linksTo((file) => file === target));
+    return {
+      linksTo,
+      defines,
+      mayImport: (file, target) => linksToFile(target)(file).length > 0,
+      async referencesTo(file, name) {
+        const full = defines(file).filter((one) => one === name);
+        // A member may be named without its type.
+        const meant = full.length ? full : defines(file).filter((one) => one.endsWith(`.${name}`));
+        if (!meant.length) return undefined;
+        const refers = (user: string): boolean =>
+          linksToFile(file)(user).some(({ names }) => names.some((one) => meant.includes(one))) ||
+          meant.some((one) => one.includes('.') && usesMember(user, file, one));
+        const spelling = await repo.search(name.slice(name.lastIndexOf('.') + 1));
+        return [file, ...spelling.filter((user) => user !== file && isOurs(user) && refers(user))].sort();
+      },
+      unread: sources.unread,
+    };
+  }
+
+  async function testCases(_: string, text: string): Promise<TestCase[]> {
+    const [{ reader }, parse] = await loaded();
+    return parse(text, (root) =>
+      reader.cases(root).map(({ title, body }) => ({ title, body: body?.text.replace(/\s+/g, '') ?? '' })),
+    );
+  }
+  return { extensions: [extension], imports, testCases };
+}
