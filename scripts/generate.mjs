@@ -71,6 +71,11 @@ export const AGENT_KEYS: string[];`,
     'hot-files.ts',
     `export const HOT_FILES: Record<string, string[]> = ${data(parse(read('rules/data/hot-files.yaml')))};`,
   );
+  write(
+    'listings.ts',
+    `export interface Listing { files: string[]; except?: string[]; in: string[]; above?: boolean; entry: string; always?: boolean }
+export const LISTINGS: Listing[] = ${data(parse(read('rules/data/listings.yaml')))};`,
+  );
   const { words, signals } = parse(read('rules/data/classes.yaml'));
   write(
     'classes.ts',

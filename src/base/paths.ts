@@ -4,6 +4,9 @@ export const dirOf = (path: string): string => path.slice(0, Math.max(0, path.la
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
+/** A file's name without its extension. */
+export const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]*$/, '');
+
 export const child = (dir: string, name: string): string => (dir && name ? `${dir}/${name}` : dir || name);
 
 /** Whether `path` is `dir` or lies below it. */

@@ -11,6 +11,9 @@ import { placed } from './needs.ts';
 import { rulesSection } from './rules-section.ts';
 import { type Allotment, allotmentOf, assignments, type BriefSetting, MAIN_CHECKOUT, verbOf } from './setting.ts';
 
+/** An agent will want to run a gate as it is printed. */
+const LONGEST_GATE = 1000;
+
 /** What an agent's brief takes from its manifest, as plain data. A run keeps it, to write the brief anew. */
 export interface AgentOutline {
   id: string;
@@ -81,7 +84,7 @@ function report(agent: PlannedAgent, plan: Plan, { runCommand }: BriefSetting): 
     agent.op !== 'read-only' &&
       gates.length &&
       `The dispatcher will run ${list(
-        gates.map(({ value }) => code(clip(value))),
+        gates.map(({ value }) => code(clip(value, LONGEST_GATE))),
         5,
       )} on the finished work.`,
     `${done ? `When finished, run ${done}. Then end` : 'End'} by listing the files you changed, or say that you changed none.`,

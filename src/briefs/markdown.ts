@@ -44,6 +44,7 @@ export const spelt = (glob: Glob): string => code(glob.rest === '**' && glob.bas
 
 function describeClaim({ glob, size, via }: ListedClaim): string {
   if (via === 'deletes') return `${spelt(glob)} (remove or move it)`;
+  if (via === 'listing') return `${spelt(glob)} (for the entries of the files that you add or remove)`;
   if (isFileGlob(glob)) return `${spelt(glob)}${size || via === 'reads' ? '' : ' (new)'}`;
   const facts = [glob.rest === '**' && 'everything below it', size !== undefined && `${count(size, 'file')} now`];
   return `${spelt(glob)}${facts.some(Boolean) ? ` (${facts.filter(Boolean).join('; ')})` : ''}`;

@@ -14,7 +14,7 @@ const FROM_HEAD = 'Read earlier content with `git show HEAD:<path>`';
 function method(agent: PlannedAgent, earlier: string[], runCommand: string | undefined): string {
   if (!earlier.length) return `${FROM_HEAD}.`;
   const after = `You come after ${codeList(earlier)}`;
-  const head = '`git show HEAD:<path>` lacks their uncommitted work.';
+  const head = '`git show HEAD:<path>` lacks any uncommitted work of theirs.';
   if (!agent.writes.length) return `${after}, so read the working tree, as ${head}`;
   return runCommand
     ? `${after}, so read earlier content with ${verbOf(runCommand, `show ${agent.id} <path>`)}, as ${head}`

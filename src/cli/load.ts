@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { sortedUnique } from '../base/collections.ts';
 import { ToolError } from '../base/errors.ts';
 import { readConfig } from '../base/read-config.ts';
 import { createSource } from '../base/source.ts';
@@ -11,6 +12,7 @@ import { FORMATS, formatNamed } from '../formats/registry.ts';
 import { EVERY_RULE } from '../generated/rules.ts';
 import { loadConfig, planOf } from '../pipeline.ts';
 import type { Plan } from '../plan/plan.ts';
+import { statOf } from '../repo/checkout.ts';
 import { readStaged, stagedFiles } from '../repo/git-repo.ts';
 import type { Repo } from '../repo/repo.ts';
 import { choice } from './arguments.ts';
@@ -32,11 +34,15 @@ export interface Loaded {
   plan: Plan;
 }
 
-async function findInputs(paths: string[], { root, repo }: Opening, staged: boolean): Promise<Input[]> {
-  if (!staged)
-    return (
-      paths.length ? paths : (await repo).files.filter(isManifestName).map((file) => resolve(root, file))
-    ).flatMap((path) => readInputs(path, root));
+/** People keep a manifest out of git, so one at the root counts even if it is ignored. */
+async function findManifests({ root, repo }: Opening): Promise<string[]> {
+  const atRoot = readdirSync(root).filter((name) => isManifestName(name) && statOf(`${root}/${name}`)?.isFile());
+  return sortedUnique([...atRoot, ...(await repo).files.filter(isManifestName)]).map((file) => resolve(root, file));
+}
+
+async function findInputs(paths: string[], opening: Opening, staged: boolean): Promise<Input[]> {
+  const { root } = opening;
+  if (!staged) return (paths.length ? paths : await findManifests(opening)).flatMap((path) => readInputs(path, root));
   return (paths.length ? paths.map((path) => displayName(path, root)) : stagedFiles(root).filter(isManifestName)).map(
     (file) => {
       const content = readStaged(root, file);

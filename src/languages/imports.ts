@@ -1,17 +1,19 @@
 import { memoize } from '../base/collections.ts';
 import type { Repo } from '../repo/repo.ts';
-import type { Imports, Language } from './language.ts';
-import { languageOf } from './registry.ts';
+import type { Imports } from './language.ts';
+import { importerOf, languageOf } from './registry.ts';
 import { filesWithWord } from './text-search.ts';
-/** The imports of every language as one. Only the languages of `files` are loaded, and only those files may be asked about. */
+
+/** The imports of every language as one. It loads only the languages that can import one of `targets`. */
 export async function openImports(
   repo: Repo,
-  files: Iterable<string>,
+  targets: Iterable<string>,
   planned: (path: string) => boolean = () => false,
 ): Promise<Imports> {
-  const opened = new Map<Language | undefined, Imports>();
-  for (const language of new Set(Array.from(files, languageOf)))
-    if (language?.imports) opened.set(language, await language.imports(repo, planned));
+  const needed = [...new Set(Array.from(targets, importerOf))];
+  const opened = new Map(
+    await Promise.all(needed.map(async (language) => [language, await language?.imports?.(repo, planned)] as const)),
+  );
   const importsOf = (file: string): Imports | undefined => opened.get(languageOf(file));
   return {
     linksTo(isTarget) {
@@ -25,6 +27,6 @@ export async function openImports(
       const imports = importsOf(file);
       return imports ? imports.referencesTo(file, name) : filesWithWord(file, name, repo);
     },
-    unread: () => [...opened.values()].flatMap((imports) => imports.unread()),
+    unread: () => [...opened.values()].flatMap((imports) => imports?.unread() ?? []),
   };
 }

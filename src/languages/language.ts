@@ -58,6 +58,8 @@ export interface Language {
   tests: TestLayout;
   /** The name, without its extension, of a file that stands for its directory. */
   indexName?: string;
+  /** Whether it can import a file that is in no language, such as data or a style sheet. */
+  importsAsset?(path: string): boolean;
   /** Its sources hold tests too. */
   inlineTests?: boolean;
   /** Lines that pass on another file's exports, and lines that declare something. */

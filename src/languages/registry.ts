@@ -14,6 +14,10 @@ const byExtension = new Map(
 export const languageOf = (path: string): Language | undefined =>
   byExtension.get(path.slice(path.lastIndexOf('.') + 1));
 
+/** The language whose files can import a file. */
+export const importerOf = (path: string): Language | undefined =>
+  languageOf(path) ?? LANGUAGES.find(({ importsAsset }) => importsAsset?.(path));
+
 /** Whether a file mostly passes on what others export. */
 export function isBarrel(path: string, text: string): boolean {
   const { forwarding, declaring } = languageOf(path)?.barrelLines ?? {};

@@ -1,6 +1,6 @@
 import { memoize, once, unique } from '../base/collections.ts';
 import { patternMatcher } from '../base/globs/glob.ts';
-import { dirOf, isWithin, nameOf } from '../base/paths.ts';
+import { dirOf, isWithin, nameOf, stemOf } from '../base/paths.ts';
 import type { Repo } from '../repo/repo.ts';
 import type { Language } from './language.ts';
 import { LANGUAGES, languageOf } from './registry.ts';
@@ -17,7 +17,7 @@ const LAYOUT_DIRS =
   /\/(?:__tests__|tests?|specs?|unit|integration|e2e|src|source|lib|app|main|java|kotlin|scala)(?=\/|$)/g;
 
 export interface TestFiles {
-  all: string[];
+  all(): string[];
   isTest(path: string): boolean;
   /** Whether a test could be named after one of these files. */
   namedLike(files: Iterable<string>): (test: string) => boolean;
@@ -35,7 +35,6 @@ function testStem(path: string): string | undefined {
 }
 
 const family = (path: string): Language | string => languageOf(path) ?? path.slice(path.lastIndexOf('.') + 1);
-const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]*$/, '');
 const isIndex = (path: string): boolean => INDEX_NAMES.includes(stemOf(path));
 const layoutFree = (dir: string): string => `/${dir}`.replace(LAYOUT_DIRS, '').slice(1);
 
@@ -104,7 +103,7 @@ export function findTestFiles(repo: Repo, planned: string[], extraPatterns: stri
   }
 
   return {
-    all: repo.files.filter(isTest),
+    all: once(() => repo.files.filter(isTest)),
     isTest,
     namedLike(files) {
       const byName = Map.groupBy(

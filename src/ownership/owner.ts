@@ -46,8 +46,22 @@ export interface Claim extends Expanded, Holding {
   /** As its author typed it. */
   text: string;
   at: Spot;
-  /** `cover` is a test that goes with the agent's sources; `implied` is the everything of a sweep with no claim. */
-  via: 'owns' | 'shares' | 'grant' | 'tests' | 'deletes' | 'symbols' | 'cover' | 'implied' | 'reads' | 'afterwards';
+  /**
+   * A key of the manifest, or how else it came. A `cover` is a test that goes with the source in `text`, and a `listing`
+   * a file that has an entry for it. `implied` is the everything of a sweep with no claim.
+   */
+  via:
+    | 'owns'
+    | 'shares'
+    | 'grant'
+    | 'tests'
+    | 'deletes'
+    | 'symbols'
+    | 'cover'
+    | 'listing'
+    | 'implied'
+    | 'reads'
+    | 'afterwards';
   /** The class of the task that makes the claim. */
   verdict: Classification;
   /** Worked out when the claim is made, as the file will exist later. */
@@ -79,6 +93,9 @@ export interface Claimant extends Owner {
 }
 
 export const shareTree = (a: Owner, b: Owner): boolean => a.isolation === 'shared' && b.isolation === 'shared';
+
+/** It came with the file in its `text`. */
+export const isBrought = ({ via }: Pick<Claim, 'via'>): boolean => via === 'cover' || via === 'listing';
 
 export const isSweep = (claim: Claim): boolean => claim.verdict.op === 'sweep';
 

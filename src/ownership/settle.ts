@@ -14,6 +14,7 @@ import { findNumberConflicts } from './conflicts/numbers.ts';
 import { findOverlaps } from './conflicts/overlaps.ts';
 import { findReadOnlyConflicts } from './conflicts/read-only.ts';
 import { findResourceConflicts } from './conflicts/resources.ts';
+import { listingClaims } from './listings.ts';
 import { type Claim, type Claimant, filesOf, isSweep } from './owner.ts';
 import { Ownership } from './ownership.ts';
 import { bringsTests, type Cover, type CoveredTest, findCoveredTests, findTestConflicts, testClaims } from './tests.ts';
@@ -78,7 +79,15 @@ async function commandConflicts(
   return findCommandConflicts(ownership, repo).filter(({ command }) => !known.has(command));
 }
 
-/** Answers "may these agents have these files?". It gives the tests that go with the requested claims to their owners. */
+/** Files that stand for all those whose importers matter. A pattern with no file yet may come to hold any test's kind. */
+function targetsAmong(claims: Claim[], testFiles: TestFiles): string[] {
+  const imported = claims.filter((claim) => claim.via === 'deletes' || bringsTests(claim));
+  return imported.some((claim) => claim.glob.rest && !claim.files.length)
+    ? [...imported.flatMap(filesOf), ...testFiles.all()]
+    : imported.flatMap(filesOf);
+}
+
+/** Answers "may these agents have these files?". It gives the tests and lists that go with the requested claims to their owners. */
 export async function settle(
   ownership: Ownership<Claimant>,
   testFiles: TestFiles,
@@ -86,22 +95,17 @@ export async function settle(
   request: Request,
 ): Promise<Settlement> {
   const claims = ownership.agents.flatMap(({ writes }) => writes);
+  const imports = await openImports(repo, targetsAmong(claims, testFiles), plannedFiles(ownership));
   const needsTests = claims.some(bringsTests);
-  const importers = claims.some(({ via }) => via === 'deletes') ? claims.flatMap(({ files }) => files) : [];
-  const imports = await openImports(
-    repo,
-    [...(needsTests ? testFiles.all : []), ...importers],
-    plannedFiles(ownership),
-  );
-
   const tests = needsTests ? findCoveredTests(ownership, testFiles, imports, repo) : [];
   const isAsked = ({ claim }: Cover): boolean => request.claims(claim);
-  const handed = new Set(
-    testClaims(
+  const handed = new Set([
+    ...testClaims(
       tests.map((test) => ({ ...test, covers: test.covers.filter(isAsked) })),
       repo,
     ),
-  );
+    ...listingClaims(ownership, request.claims, repo),
+  ]);
   for (const claim of handed) ownership.owner(claim.holder).writes.push(claim);
   const matters = (claim: Claim): boolean => request.claims(claim) || handed.has(claim);
 
@@ -111,7 +115,7 @@ export async function settle(
     ...findReadOnlyConflicts(ownership, matters),
     ...findNumberConflicts(ownership, matters),
     ...findTestConflicts(tests.filter(({ rivals }) => rivals.some(isAsked))),
-    ...findImportConflicts(ownership, imports).filter((conflict) => conflict.claims.some(matters)),
+    ...findImportConflicts(ownership, imports, repo).filter((conflict) => conflict.claims.some(matters)),
     ...findResourceConflicts(ownership).filter(({ agents }) => agents.some(request.agents)),
     ...(await commandConflicts(ownership, repo, request)),
   ];

@@ -1,8 +1,9 @@
 import { addTo, unique, uniqueBy } from '../base/collections.ts';
 import { holds } from '../base/globs/glob.ts';
+import { dirOf, nameOf, stemOf } from '../base/paths.ts';
 import type { Place } from '../base/source.ts';
-import type { Imports } from '../languages/language.ts';
-import { languageOf } from '../languages/registry.ts';
+import type { Imports, Link } from '../languages/language.ts';
+import { isBarrel, languageOf } from '../languages/registry.ts';
 import type { TestFiles } from '../languages/test-files.ts';
 import type { Repo } from '../repo/repo.ts';
 import { claimOnFile } from './claims/reader.ts';
@@ -35,7 +36,20 @@ export interface CoveredTest {
 
 /** A sweep's change is mechanical, so it needs no say in the tests. A guess from its wording earns no such exemption. */
 export const bringsTests = (claim: Claim): boolean =>
-  claim.verdict.op !== 'read-only' && claim.via !== 'implied' && !(isSweep(claim) && claim.verdict.basis !== 'wording');
+  claim.verdict.op !== 'read-only' &&
+  claim.via !== 'implied' &&
+  claim.via !== 'listing' &&
+  !(isSweep(claim) && claim.verdict.basis !== 'wording');
+
+/** A test that is named after a barrel is the test of the file that has its folder's name, or of its only other file. */
+function behindBarrel(named: string, links: Link[], repo: Repo): string | undefined {
+  const dir = dirOf(named);
+  const beside = repo.children(dir).filter((name) => name !== nameOf(named) && !/test|spec/.test(name));
+  const main = links.find(
+    ({ target }) => dirOf(target) === dir && (stemOf(target) === nameOf(dir) || beside.length === 1),
+  );
+  return main && isBarrel(named, repo.read(named) ?? '') ? main.target : undefined;
+}
 
 /** The tests that cover claimed files, each with those who may edit it. */
 export function findCoveredTests(
@@ -68,13 +82,14 @@ export function findCoveredTests(
   const linksFrom = imports.linksTo((file) => claimsOn(file).length > 0);
   const namedLikeSource = testFiles.namedLike(sources.keys());
 
-  return testFiles.all.flatMap((path): CoveredTest[] => {
+  return testFiles.all().flatMap((path): CoveredTest[] => {
     const links = linksFrom(path).filter((link) => !link.typeOnly);
     if (!links.length && !namedLikeSource(path)) return [];
-    const namesake = testFiles.namesake(
+    const named = testFiles.namesake(
       path,
       (source) => links.some(({ target }) => target === source) || imports.mayImport(path, source),
     );
+    const namesake = named && !claimsOn(named).length ? (behindBarrel(named, links, repo) ?? named) : named;
     const coversOf = (source: string, at?: Cover['at']): Cover[] =>
       claimsOn(source).map((claim) => ({
         agent: agentOf(claim),

@@ -9,6 +9,7 @@ import { type Claim, type Claimant, filesOf } from '../ownership/owner.ts';
 import { Ownership } from '../ownership/ownership.ts';
 import { settle, testFilesFor } from '../ownership/settle.ts';
 import type { Repo } from '../repo/repo.ts';
+import { findChangedExports } from './changed-exports.ts';
 import type { CommandReader } from './command-reader.ts';
 import type { Company, Plan, PlannedAgent } from './plan.ts';
 import { planAgent } from './plan-agent.ts';
@@ -109,6 +110,7 @@ export async function buildPlan(
         agents,
         ownership,
       ) ?? [],
+    changedExports: await findChangedExports(agents, ownership, repo),
     occurrences: new Map((await searches).map(([text, files]) => [text, files.filter((file) => !planFiles.has(file))])),
     planFiles,
   };

@@ -5,7 +5,7 @@ import { locate } from '../base/source.ts';
 import { clip } from '../base/words.ts';
 import { planName } from '../formats/manifest.ts';
 import { conflictsOf } from '../ownership/conflicts/conflict.ts';
-import type { Claim } from '../ownership/owner.ts';
+import { type Claim, isBrought } from '../ownership/owner.ts';
 import { commandHead, effectsOf } from '../shell/effects.ts';
 import { mostHazardous } from './classify.ts';
 import { definitionNames } from './definition-names.ts';
@@ -32,7 +32,7 @@ export function freezeClaim(claim: Claim, planFiles: readonly string[]): FrozenC
     op: verdict.op,
     basis: verdict.basis,
     takes,
-    text: via === 'cover' || via === 'symbols' ? text : undefined,
+    text: isBrought(claim) || via === 'symbols' ? text : undefined,
   };
 }
 

@@ -8,6 +8,7 @@ import type { CommandConflict } from '../ownership/conflicts/conflict.ts';
 import type { Order } from '../ownership/order.ts';
 import type { Claim, Claimant, OwnedCommand } from '../ownership/owner.ts';
 import type { Settlement } from '../ownership/settle.ts';
+import type { ChangedExport } from './changed-exports.ts';
 import type { ClassEvidence } from './classify.ts';
 
 export interface PlannedCommand extends OwnedCommand {
@@ -63,6 +64,7 @@ export interface Plan extends Settlement {
   order: Order;
   /** The commands of the context, which every brief passes on, each with an agent who may not run it. */
   refusedInContext: CommandConflict[];
+  changedExports: ChangedExport[];
   /** For each `find`, the files that hold it. */
   occurrences: ReadonlyMap<string, string[]>;
   /** Manifests and compiled briefs, which join only a claim that names them. */

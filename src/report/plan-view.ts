@@ -3,7 +3,7 @@ import { locate } from '../base/source.ts';
 import type { Isolation } from '../formats/manifest.ts';
 import type { Op } from '../formats/ops.ts';
 import { type Contest, findContests } from '../ownership/claims/contests.ts';
-import { type Claim, filesOf } from '../ownership/owner.ts';
+import { type Claim, filesOf, isBrought } from '../ownership/owner.ts';
 import type { Plan, PlannedAgent } from '../plan/plan.ts';
 
 /** A plan as plain JSON; schemas/plan.schema.json describes it. */
@@ -98,7 +98,7 @@ export function viewPlan(plan: Plan): PlanView {
       tasks: tasks.map((task) => ({ text: task.text.value, op: task.op, reason: task.reason })),
       claims: [
         ...Map.groupBy(
-          [...writes, ...reads].filter(({ via }) => via !== 'cover'),
+          [...writes, ...reads].filter((claim) => !isBrought(claim)),
           ({ via, text }) => `${via} ${text}`,
         ).values(),
       ].flatMap((group) =>

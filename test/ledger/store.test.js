@@ -64,9 +64,9 @@ test('a sweep is not verified over files that a sparse checkout hides', () => {
   expect(rulesOf(repo.audit())).toEqual(['unverified-sweep']);
 });
 
-test('every version comes back byte for byte, however much it shares with the last', () => {
-  let seed = 0;
-  const upTo = (max) => fc.sample(fc.noBias(fc.nat(max)), { seed: ++seed, numRuns: 1 })[0];
+test('every version comes back byte for byte, however much it shares with the last', async () => {
+  const draws = await fc.sample(fc.noBias(fc.nat()), { seed: 1, numRuns: 100 });
+  const upTo = (max) => draws.pop() % (max + 1);
   const bytes = (length) => Buffer.alloc(length, `\0${upTo(1e9)}`);
   const ids = Array.from({ length: 10 }, (_, n) => `a${n}`);
   const versions = [bytes(200_000)];

@@ -88,9 +88,10 @@ test('undo and recover give the tree back, and committing every agent in turn gi
     for (const who of order) await inOrder(commitWork, [ids[who]], cwd);
     expect([repo.git('status', '--porcelain'), tree()]).toEqual(['', before]);
     expect(diffWork(ids, { cwd }).paths).toEqual([]);
-    // Each new line went in with its writer.
+    // Each new line went in with its writer. Git may show a line that stayed as removed and added again.
     for (const [, subject, patch] of repo.git('log', '-p', '--format=%x00%s').matchAll(/\0(.*)([^\0]*)/g))
-      for (const [, who] of patch.matchAll(/^\+by(\d)_/gm)) expect(subject).toContain(ids[who]);
+      for (const [, line, who] of patch.matchAll(/^\+(by(\d)_.*)/gm))
+        if (!patch.includes(`\n-${line}`)) expect(subject).toContain(ids[who]);
   });
   await fc.assert(property, {
     seed: Number(process.env.SEED ?? 1),

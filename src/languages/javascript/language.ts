@@ -11,6 +11,8 @@ export const javascript: Language = {
     caseStart: /^(?:describe|it|test|suite)\(/m,
     companions: (test) => [child(dirOf(test), `__snapshots__/${nameOf(test)}.snap`)],
   },
+  // A bundler imports anything, but nobody tests prose or a lockfile that way.
+  importsAsset: (path) => /[^/]\.(?!(?:md|rst|adoc|lock)$)\w+$/.test(path),
   indexName: 'index',
   barrelLines: {
     forwarding: /^(?:export (?:type )?[*{]|module\.exports)/gm,

@@ -34,7 +34,21 @@ export interface ImportConflict {
   agents: [deleter: Claimant, importer: Claimant];
   /** The deletion, then the claims on the importing files. */
   claims: Claim[];
-  imports: { file: string; target: string; at: Place }[];
+  imports: BrokenImport[];
+}
+
+export interface BrokenImport {
+  file: string;
+  target: string;
+  at: Place;
+}
+
+/** An agent deletes what files import that nobody may change. */
+export interface StrandedConflict {
+  kind: 'stranded';
+  agents: [Claimant];
+  claims: Claim[];
+  imports: BrokenImport[];
 }
 
 export interface ResourceConflict {
@@ -59,7 +73,14 @@ export interface ReadOnlyConflict {
 }
 
 export type Conflict =
-  Overlap | ReadOnlyConflict | NumberConflict | TestConflict | ImportConflict | ResourceConflict | CommandConflict;
+  | Overlap
+  | ReadOnlyConflict
+  | NumberConflict
+  | TestConflict
+  | ImportConflict
+  | StrandedConflict
+  | ResourceConflict
+  | CommandConflict;
 
 export const conflictsOf = <Kind extends Conflict['kind']>(
   conflicts: readonly Conflict[],

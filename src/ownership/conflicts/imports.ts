@@ -1,44 +1,84 @@
 import { unique } from '../../base/collections.ts';
+import { isFileGlob } from '../../base/globs/glob.ts';
+import { dirOf, nameOf, stemOf } from '../../base/paths.ts';
+import { textAt } from '../../base/source.ts';
 import type { Imports } from '../../languages/language.ts';
+import { isBarrel, languageOf } from '../../languages/registry.ts';
+import type { Repo } from '../../repo/repo.ts';
 import type { Claim, Claimant } from '../owner.ts';
 import type { Ownership } from '../ownership.ts';
-import type { ImportConflict } from './conflict.ts';
-/** The imports, in one agent's files, of modules that another deletes meanwhile. */
-export function findImportConflicts(ownership: Ownership<Claimant>, imports: Imports): ImportConflict[] {
-  const deletions = ownership.agents.flatMap((agent) => agent.writes.filter(({ via }) => via === 'deletes'));
+import type { BrokenImport, ImportConflict, StrandedConflict } from './conflict.ts';
+
+type Break = BrokenImport & { deletion: Claim };
+
+const withoutClaims = (breaks: Break[]): BrokenImport[] => breaks.map(({ file, target, at }) => ({ file, target, at }));
+
+/** The imports that break in the files of agents who run beside the deleter. */
+function underOthers(deleter: Claimant, breaks: Break[], ownership: Ownership<Claimant>): ImportConflict[] {
+  const byFile = Map.groupBy(breaks, ({ file }) => file);
+  return ownership.agents.flatMap((importer): ImportConflict[] => {
+    const claims = ownership.concurrent(importer, deleter)
+      ? importer.writes.filter(({ files }) => files.some((file) => byFile.has(file)))
+      : [];
+    const files = unique(claims.flatMap((claim) => claim.files)).sort();
+    const own = files.flatMap((file) => byFile.get(file) ?? []);
+    const deletions = unique(own.map(({ deletion }) => deletion));
+    return own.length
+      ? [
+          {
+            kind: 'import',
+            agents: [deleter, importer],
+            claims: [...deletions, ...claims],
+            imports: withoutClaims(own),
+          },
+        ]
+      : [];
+  });
+}
+
+/** The imports that break in files that nobody has. */
+function stranded(deleter: Claimant, breaks: Break[], ownership: Ownership<Claimant>, repo: Repo): StrandedConflict[] {
+  const isOwned = ownership.claimsAmong(() => true).holds;
+  const created = deleter.writes.flatMap(({ glob, files }) => (isFileGlob(glob) && !files.length ? glob.base : []));
+  const forwarded = new Set(
+    breaks.filter(({ file }) => isOwned(file) && isBarrel(file, repo.read(file) ?? '')).map(({ target }) => target),
+  );
+  /** A use that does not name the file survives a move, if a barrel is mended or the name stays in its package. */
+  function maySurvive({ target, at }: Break): boolean {
+    const spelling = stemOf(target) === languageOf(target)?.indexName ? nameOf(dirOf(target)) : stemOf(target);
+    return (
+      !new RegExp(`\\b${RegExp.escape(spelling)}\\b`).test(textAt(at)) &&
+      (forwarded.has(target) || created.some((file) => dirOf(file) === dirOf(target)))
+    );
+  }
+  const left = breaks.filter((one) => !isOwned(one.file) && !maySurvive(one));
+  const claims = unique(left.map(({ deletion }) => deletion));
+  return left.length ? [{ kind: 'stranded', agents: [deleter], claims, imports: withoutClaims(left) }] : [];
+}
+
+/** The imports of files that agents delete. */
+export function findImportConflicts(
+  ownership: Ownership<Claimant>,
+  imports: Imports,
+  repo: Repo,
+): (ImportConflict | StrandedConflict)[] {
   const doomed = Map.groupBy(
-    deletions.flatMap((deletion) => deletion.files.map((file) => ({ file, deletion }))),
+    ownership.agents
+      .flatMap(({ writes }) => writes.filter(({ via }) => via === 'deletes'))
+      .flatMap((deletion) => deletion.files.map((file) => ({ file, deletion }))),
     ({ file }) => file,
   );
   if (!doomed.size) return [];
   const linksFrom = imports.linksTo((file) => doomed.has(file));
-  return ownership.agents.flatMap((importer) => {
-    const rivals = deletions.filter(({ holder }) => ownership.concurrent(importer, ownership.owner(holder)));
-    const claimOn = new Map(
-      rivals.length
-        ? importer.writes.toReversed().flatMap((claim) => claim.files.map((file) => [file, claim] as const))
-        : [],
+  const breaks = repo.files
+    .filter((file) => !doomed.has(file))
+    .flatMap((file) =>
+      linksFrom(file).flatMap(({ target, at }) =>
+        (doomed.get(target) ?? []).map(({ deletion }): Break => ({ deletion, file, target, at })),
+      ),
     );
-    const broken = [...claimOn.keys()]
-      .filter((file) => !doomed.has(file))
-      .sort()
-      .flatMap((file) =>
-        linksFrom(file).flatMap(({ target, at }) =>
-          (doomed.get(target) ?? [])
-            .filter(({ deletion }) => rivals.includes(deletion))
-            .map(({ deletion }) => ({ deletion, file, target, at })),
-        ),
-      );
-    return [...Map.groupBy(broken, ({ deletion }) => deletion.holder)].map(
-      ([deleter, group]): ImportConflict => ({
-        kind: 'import',
-        agents: [ownership.owner(deleter), importer],
-        claims: unique([
-          ...group.map(({ deletion }) => deletion),
-          ...group.map(({ file }) => claimOn.get(file) as Claim),
-        ]),
-        imports: group.map(({ file, target, at }) => ({ file, target, at })),
-      }),
-    );
-  });
+  return [...Map.groupBy(breaks, ({ deletion }) => ownership.owner(deletion.holder))].flatMap(([deleter, own]) => [
+    ...underOthers(deleter, own, ownership),
+    ...stranded(deleter, own, ownership, repo),
+  ]);
 }

@@ -22,6 +22,8 @@ export const rule: Rule = {
         help = 'Move the dispatcher’s claim to `dispatcher.afterwards`, or take the file out of the agent’s claim.';
       else if (own && owners.length < agents.length && owners.length)
         help = `List it under \`shares\` for ${names(owners)} too, if each edit is to a part of it; or order them with \`after\`.`;
+      else if (own && overlap.claims.some(({ via }) => via === 'listing'))
+        help = 'List it under the `shares` of each, or under `dispatcher.afterwards`; or order them with `after`.';
       else if (agents.length > 2 && own)
         help =
           'Take it out of their claims and list it under `dispatcher.afterwards`, or order them with `after`. If each edits only a part of it, list it under their `shares`.';

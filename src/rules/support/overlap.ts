@@ -1,6 +1,6 @@
 import { code } from '../../base/quote.ts';
 import { conflictsOf, type Overlap } from '../../ownership/conflicts/conflict.ts';
-import type { Claim } from '../../ownership/owner.ts';
+import { type Claim, isBrought } from '../../ownership/owner.ts';
 import type { Report, Scene } from '../rule.ts';
 import { files, idsOf, MOST_RELATED } from './wording.ts';
 
@@ -8,6 +8,7 @@ import { files, idsOf, MOST_RELATED } from './wording.ts';
 function howClaimed({ holder, via, text }: Claim): string {
   const who = code(holder);
   if (via === 'cover') return `${who} gets the test because it covers ${code(text)}`;
+  if (via === 'listing') return `${who} must edit it, for the entry of ${code(text)}`;
   if (via === 'symbols') return `${who} changes every file that refers to ${code(text)}`;
   if (via === 'implied') return `${who} has no claim, so it may sweep any file`;
   if (via === 'shares') return `${who} shares it`;
@@ -28,13 +29,15 @@ export function overlapReports(
     // Located at the last claim that someone wrote, since that is usually the one to change.
     const asked = overlap.claims.filter(scene.request.claims);
     const main =
-      asked.findLast(({ via }) => via !== 'cover' && via !== 'implied') ??
+      asked.findLast((claim) => !isBrought(claim) && claim.via !== 'implied') ??
       asked.at(-1) ??
       (overlap.claims.at(-1) as Claim);
     const others = overlap.claims.filter((claim) => claim !== main).slice(0, MOST_RELATED);
+    const listing = overlap.claims.every(({ via }) => via === 'listing');
     const worded = word(overlap);
     return {
       ...worded,
+      message: listing ? `${worded.message} It lists the files that they add or delete.` : worded.message,
       severity: overlap.evidence === 'possibility' ? 'warning' : worded.severity,
       at: main.at,
       agents: idsOf(overlap.agents),

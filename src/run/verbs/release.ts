@@ -4,7 +4,7 @@ import { anyHolds, type PathSet, spellGlob } from '../../base/globs/glob.ts';
 import { commonPath } from '../../base/globs/intersect.ts';
 import { code } from '../../base/quote.ts';
 import { isVersion, readEntries } from '../../ledger/entries.ts';
-import type { Claim } from '../../ownership/owner.ts';
+import { type Claim, isBrought } from '../../ownership/owner.ts';
 import { claimsOf, type Member, readsOf } from '../../plan/frozen.ts';
 import { openRepo } from '../../repo/git-repo.ts';
 import { withLock } from '../../repo/lock.ts';
@@ -52,9 +52,9 @@ function giveUp(run: Run, agent: Member, paths: string[], repo: Repo): RunResult
   const unheld = named.filter((one) => !held.includes(one) && !wanted.includes(one));
   if (unheld.length) return declined(run, { kind: 'release-unheld', agent: id, paths: spelt(unheld) });
 
-  // A test that came with a source goes with it.
+  // A test or a list that came with a file goes with it.
   const tests = claims.filter(
-    ({ via, text = '', glob }) => via === 'cover' && anyHolds(held, text) && !anyHolds(held, glob.base),
+    ({ via, text = '', glob }) => isBrought({ via }) && anyHolds(held, text) && !anyHolds(held, glob.base),
   );
   const sets = [...named, ...tests];
   record(run, {
