@@ -176,6 +176,19 @@ describe('kinds of file', () => {
     expect(repo.read('w.txt')).toBe(crlf.replace('two', 'by a'));
   });
 
+  test.each(['ln -sfn s.txt link', 'rm link', 'mv link moved', 'git rm -q link', 'rm folder'])(
+    '`%s` is a change of the link',
+    (command) => {
+      const { repo, a } = pair({ 'to/f': 'f\n' }, (fresh) => {
+        fresh.sh('ln -s to/f link; ln -s to folder');
+        fresh.commit();
+      });
+      a.runs(command);
+      repo.must('run', 'commit', a.id);
+      expect([repo.git('status', '--porcelain'), repo.read('to/f')]).toEqual(['', 'f\n']);
+    },
+  );
+
   test('an ignored file is in no patch and no commit', () => {
     const { repo, a } = pair({ '.gitignore': '.env\n' });
     a.writes('.env', 'KEY=1\n');

@@ -1,9 +1,11 @@
 // Tells the ledger of a call: what it is understood to do, and what to look at before and after it.
 
+import { lstatSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { unique } from '../../base/collections.ts';
 import { isFileGlob, toGlob, WHOLE_TREE } from '../../base/globs/glob.ts';
 import { shortHash } from '../../base/hash.ts';
-import { isAbsolute } from '../../base/paths.ts';
+import { child, isAbsolute, nameOf } from '../../base/paths.ts';
 import type { ToolAction, ToolEvent } from '../../harnesses/event.ts';
 import {
   beginCall,
@@ -19,6 +21,7 @@ import { stampOf } from '../../ledger/disk.ts';
 import { ANONYMOUS, enter, type Ledger } from '../../ledger/entries.ts';
 import { type Claims, observe } from '../../ledger/observe.ts';
 import { takesFromGit } from '../../ownership/peers.ts';
+import { statOf } from '../../repo/checkout.ts';
 import type { RepoView } from '../../repo/repo.ts';
 import { type EffectOf, effectsOf } from '../../shell/effects.ts';
 import { engulfs, reachedBy } from '../../shell/targets.ts';
@@ -58,6 +61,15 @@ export function intentOf(effect: EffectOf<'write'>, view: RepoView): Intent[] {
   return [{ files: reached.sets, does }];
 }
 
+/** A command that names a symlink may remove or replace the link itself, and not what that leads to. */
+function intentOnLink(effect: EffectOf<'write'>, view: RepoView): Intent[] {
+  const [does, glob] = [verbOf(effect), effect.target && toGlob(effect.target.path)];
+  if (!does || !glob || glob.rest || effect.command === FILE_TOOL || !statOf(glob.base)) return [];
+  if (!lstatSync(glob.base, { throwIfNoEntry: false })?.isSymbolicLink()) return [];
+  const base = child(view.real(dirname(glob.base)), nameOf(glob.base));
+  return isAbsolute(base) || /^\.git\//.test(base) ? [] : [{ files: [{ glob: { base, rest: '' }, except: [] }], does }];
+}
+
 /** The files that some intents name one by one. */
 export const filesNamed = (intents: Intent[]): string[] =>
   unique(intents.flatMap(({ files }) => files.flatMap(({ glob }) => (isFileGlob(glob) ? glob.base : []))));
@@ -84,7 +96,7 @@ export function describeCall(toolCall: ToolCall): Call {
   );
   const intents = writes.flatMap((effect, n) => {
     const { replacements, content } = (action.kind === 'write' && action.files[n]) || {};
-    return intentOf(effect, view).map((intent) => ({
+    return [...intentOf(effect, view), ...intentOnLink(effect, view)].map((intent) => ({
       ...intent,
       replacements,
       digest: content === undefined ? undefined : digestOf(Buffer.from(content)),
