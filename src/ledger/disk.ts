@@ -1,4 +1,14 @@
-import { lstatSync, mkdirSync, readFileSync, readlinkSync, rmSync, type Stats, symlinkSync } from 'node:fs';
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmdirSync,
+  rmSync,
+  type Stats,
+  symlinkSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { memoize } from '../base/collections.ts';
 import { describeCause, errorCode } from '../base/errors.ts';
@@ -71,10 +81,24 @@ export function readDiskFile(path: string): DiskFile {
   }
 }
 
-/** Makes a path hold exactly this. A symlink that is there is replaced, and not written through. */
+/** Whether anything but folders, and the files that are `going`, lies in a folder or is in its place. */
+export const holdsFiles = (path: string, going: ReadonlySet<string> = new Set()): boolean =>
+  lstatSync(path, { throwIfNoEntry: false })?.isDirectory()
+    ? readdirSync(path).some((name) => holdsFiles(`${path}/${name}`, going))
+    : !going.has(path);
+
+function removeEmptyFolders(dir: string): void {
+  for (const entry of readdirSync(dir, { withFileTypes: true }))
+    if (entry.isDirectory()) removeEmptyFolders(`${dir}/${entry.name}`);
+  rmdirSync(dir);
+}
+
+/** Makes a path hold exactly this. A symlink or an empty folder that is there is replaced, and not written through. */
 export function writeDiskFile(path: string, { content, mode }: DiskFile): void {
-  if (!content || isLink(mode) || isLink(lstatSync(path, { throwIfNoEntry: false })?.mode))
-    rmSync(path, { force: true });
+  const present = lstatSync(path, { throwIfNoEntry: false });
+  if (present?.isDirectory()) {
+    if (content) removeEmptyFolders(path);
+  } else if (!content || isLink(mode) || isLink(present?.mode)) rmSync(path, { force: true });
   if (!content) return;
   mkdirSync(dirname(path), { recursive: true });
   if (isLink(mode)) symlinkSync(content, path);

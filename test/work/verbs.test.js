@@ -189,6 +189,32 @@ describe('kinds of file', () => {
     },
   );
 
+  const SWAPS = ['rm f; rm -r d', 'mkdir f; echo n > f/n; echo d > d'];
+
+  test('a file that became a folder, and the reverse, is undone and recovered', () => {
+    const { repo, a } = pair({ f: 'f\n', 'd/e/x': 'x\n' });
+    for (const command of SWAPS) a.runs(command);
+    repo.write('f/theirs', '');
+    expect(kinds(repo.json('run', 'undo', a.id))).toEqual(['undo-rests']);
+    repo.remove('f/theirs');
+    const { paths } = repo.json('run', 'undo', a.id).outcomes[0];
+    expect(repo.git('status', '--porcelain')).toBe('');
+    repo.must('run', 'recover', ...paths);
+    expect([repo.read('d'), repo.read('f/n')]).toEqual(['d\n', 'n\n']);
+  });
+
+  test('a file rests on the deletion that made room for it', () => {
+    const { repo, a, b } = pair({ f: 'f\n', 'd/e/x': 'x\n' });
+    a.runs(SWAPS[0]);
+    b.runs(SWAPS[1]);
+    expect([repo.json('run', 'commit', b.id).outcomes, repo.json('run', 'undo', a.id).outcomes]).toMatchObject([
+      [{ kind: 'commit-rests', paths: ['d', 'f/n'], others: [a.id] }],
+      [{ kind: 'undo-rests', paths: ['d/e/x', 'f'], others: [b.id] }],
+    ]);
+    for (const { id } of [a, b]) repo.must('run', 'commit', id);
+    expect(repo.git('status', '--porcelain')).toBe('');
+  });
+
   test('an ignored file is in no patch and no commit', () => {
     const { repo, a } = pair({ '.gitignore': '.env\n' });
     a.writes('.env', 'KEY=1\n');

@@ -1,7 +1,8 @@
 // The uncommitted work in a checkout, file by file and agent by agent.
 
 import { readFileSync } from 'node:fs';
-import { compare, once, unique } from '../../base/collections.ts';
+import { addTo, compare, once, unique } from '../../base/collections.ts';
+import { ancestors } from '../../base/paths.ts';
 import { type Blob, type Intake, intakesIn, storedFiles } from '../../repo/blobs.ts';
 import { TOO_LARGE } from '../disk.ts';
 import type { Chronicle } from '../history.ts';
@@ -41,6 +42,13 @@ function asOneStep({ ledger }: Chronicle, history: FileHistory, base: Blob | nul
   return { ...history, committed: undefined, states: [stateOf(base?.content ?? null), { ...last, content }] };
 }
 
+/** Returns those of some files that cannot exist beside a path, since one would be the other's folder. */
+export function crossingsAmong<File extends { path: string }>(files: readonly File[]): (path: string) => File[] {
+  const [byPath, inside] = [new Map(files.map((file) => [file.path, file])), new Map<string, File[]>()];
+  for (const file of files) for (const dir of ancestors(file.path)) addTo(inside, dir, file);
+  return (path) => [...ancestors(path).flatMap((dir) => byPath.get(dir) ?? []), ...(inside.get(path) ?? [])];
+}
+
 /** The files that some authors may have work in which a commit lacks. The ledger must be up to date. */
 export function workOf(chronicle: Chronicle, commit: string | null, authors: readonly string[]): TreeWork {
   const { ledger, origin, entries } = chronicle;
@@ -48,7 +56,8 @@ export function workOf(chronicle: Chronicle, commit: string | null, authors: rea
     states
       .slice(committed ? 0 : 1)
       .some((state) => [authorOf(state), ...state.writer.candidates].some((one) => authors.includes(one)));
-  const touched = chronicle.histories.filter(isTouched);
+  const crossing = crossingsAmong(chronicle.histories);
+  const touched = unique(chronicle.histories.filter(isTouched).flatMap((one) => [one, ...crossing(one.path)]));
   const inSubmodule = ({ path }: FileHistory): boolean => !!checkoutHolding(origin, path);
   const own = touched.filter((history) => !inSubmodule(history));
   const paths = own.map(({ path }) => path);

@@ -1,6 +1,6 @@
 import { memoize, unique } from '../../base/collections.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
-import { obstaclesIn, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
+import { holdsFiles, obstaclesIn, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
 import { type Chronicle, readChronicle } from '../../ledger/history.ts';
 import { type Loss, toRecover } from '../../ledger/losses.ts';
 import { observe } from '../../ledger/observe.ts';
@@ -35,7 +35,8 @@ function recoverFile(run: Recorded, history: FileHistory, losses: Loss[]): Outco
   const { content, mode, conflicts, displaced } = losses.length ? repair(now, losses) : redo(now, undoneIn(history));
   const writers = unique(losses.flatMap(({ work }) => work.writer.agent ?? []));
   const aside = (): string => putAside(run, path, content);
-  const obstacle = obstaclesIn(run.plan.root)(path) ?? (statOf(file)?.isDirectory() && !now.mode ? path : undefined);
+  const isFolder = statOf(file)?.isDirectory() && !now.mode && holdsFiles(file);
+  const obstacle = obstaclesIn(run.plan.root)(path) ?? (isFolder ? path : undefined);
   if (obstacle) return { kind: 'recovery-blocked', path, writers, obstacle, aside: aside() };
   if (now.unkept || conflicts)
     return { kind: now.unkept ? 'recovery-unsafe' : 'recovery-conflicts', path, writers, aside: aside() };
@@ -68,7 +69,10 @@ function recoverFrom(run: Recorded, typed: string[], cwd: string): Map<string, O
     if (undo && !losses.some(isLater)) return recoverFile(run, history, []);
     return losses.length ? recoverFile(run, history, losses) : whyNot(chronicle, path);
   });
-  return new Map(typed.map((one) => [one, outcomeFor(isBehindLink(one) ? one : repositoryPath(run, one, cwd))]));
+  const paths = typed.map((one) => (isBehindLink(one) ? one : repositoryPath(run, one, cwd)));
+  // A file that goes may make room for a folder, or the other way round.
+  for (const path of paths) if (byPath.get(path)?.states.at(-1)?.mode) outcomeFor(path);
+  return new Map(typed.map((one, n) => [one, outcomeFor(paths[n] as string)]));
 }
 
 /** Puts lost edits back into one file or several. On a conflict a file stays as it is. */

@@ -1,6 +1,6 @@
 import { ToolError } from '../../base/errors.ts';
 import { DISPATCHER } from '../../formats/manifest.ts';
-import { type DiskFile, obstaclesIn, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
+import { type DiskFile, holdsFiles, obstaclesIn, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
 import { enter } from '../../ledger/entries.ts';
 import { isBinary } from '../../ledger/lines.ts';
 import { exists, lastContent, sameContent } from '../../ledger/states.ts';
@@ -43,10 +43,13 @@ async function undo(authors: Authors): Promise<RunResult> {
     const { blob, strands } = file.shares.cutWithout(changesBy(file.shares, ids)) as Cut;
     return { ...file, strands, next: onDisk(file, blob) };
   });
+  const going = new Set(changes.flatMap(({ path, next }) => (next.content ? [] : `${root}/${path}`)));
   for (const { path, history, next } of changes) {
     const [now, obstacle] = [readDiskFile(`${root}/${path}`), obstaclesIn(root)(path)];
     if (now.unkept) return declined(record, { kind: 'restore-unsafe', path, reason: now.unkept });
-    const isBlocked = obstacle ? !paths.includes(obstacle) : !now.mode && !!statOf(`${root}/${path}`);
+    const isBlocked = obstacle
+      ? !going.has(`${root}/${obstacle}`)
+      : !now.mode && !!statOf(`${root}/${path}`) && holdsFiles(`${root}/${path}`, going);
     if (next.content && isBlocked) return declined(record, { kind: 'undo-blocked', path });
     if (!obstacle && !sameContent(now.content, lastContent(history)))
       return declined(record, { kind: 'just-changed', path });

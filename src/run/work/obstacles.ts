@@ -3,7 +3,14 @@
 import { memoize, unique } from '../../base/collections.ts';
 import type { Shares } from '../../ledger/work/share.ts';
 import type { Stroke } from '../../ledger/work/weave.ts';
-import { changesBy, othersAmong, type TreeWork, workOf } from '../../ledger/work/work.ts';
+import {
+  changesBy,
+  crossingsAmong,
+  type FileWork,
+  othersAmong,
+  type TreeWork,
+  workOf,
+} from '../../ledger/work/work.ts';
 import type { Outcome } from '../outcomes/result.ts';
 import { type Authors, shownId } from './authors.ts';
 
@@ -24,12 +31,22 @@ export function doubtfulFiles({ files }: TreeWork, authors: Authors): Outcome[] 
   return paths.length ? [{ kind: 'work-doubtful', agents: idsOf(authors), paths }] : [];
 }
 
-type Relate = (shares: Shares, own: Stroke[]) => Stroke[];
+interface Relate {
+  within(shares: Shares, own: Stroke[]): Stroke[];
+  /** Whether a file needs the place of another, one being where the other's folder is. */
+  displaces(file: FileWork, other: FileWork): boolean;
+}
 
 function tangles({ files }: TreeWork, ids: readonly string[], relate: Relate): { paths: string[]; others: string[] } {
+  const crossing = crossingsAmong(files);
+  function related(file: FileWork): Stroke[] {
+    const own = changesBy(file.shares, ids);
+    if (!own.length) return [];
+    const displaced = crossing(file.path).filter((other) => relate.displaces(file, other));
+    return [...relate.within(file.shares, own), ...displaced.flatMap(({ shares }) => shares.changes)];
+  }
   const found = files
-    .map(({ path, shares }) => ({ path, own: changesBy(shares, ids), shares }))
-    .map(({ path, own, shares }) => ({ path, others: own.length ? othersAmong(relate(shares, own), ids) : [] }))
+    .map((file) => ({ path: file.path, others: othersAmong(related(file), ids) }))
     .filter(({ others }) => others.length);
   return { paths: found.map(({ path }) => path), others: unique(found.flatMap(({ others }) => others)) };
 }
@@ -55,5 +72,11 @@ export function entanglement(
   return { agents: idsOf(authors), paths, others: others.map(shownId), together: together.map(shownId) };
 }
 
-export const GROUND: Relate = (shares, own) => shares.withGround(own);
-export const RESTING: Relate = (shares, own) => shares.restingOn(own);
+export const GROUND: Relate = {
+  within: (shares, own) => shares.withGround(own),
+  displaces: (file, other) => !file.base && !!other.base,
+};
+export const RESTING: Relate = {
+  within: (shares, own) => shares.restingOn(own),
+  displaces: (file, other) => !!file.base && !other.base,
+};
