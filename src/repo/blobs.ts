@@ -2,7 +2,7 @@
 
 import { once } from '../base/collections.ts';
 import { ToolError } from '../base/errors.ts';
-import { git, readCommitted, records, tryGit } from './git.ts';
+import { filteredAmong, git, readCommitted, records, tryGit } from './git.ts';
 
 /** A file's content as it is checked out, but for its line ends. `mode` is git's, such as `100644`. */
 export interface Blob {
@@ -96,7 +96,9 @@ export function intakesIn(root: string, paths: readonly string[]): (path: string
 
 /** Writes a file to the object store, through the filters of its path. */
 export function store(root: string, path: string, { mode, content }: Blob): Stored {
-  const filters = mode === LINK_MODE ? '--no-filters' : `--path=${path}`;
+  // A CRLF that is left is meant. Unlike `git add`, this command would convert a file that was committed with them.
+  const isRaw = mode === LINK_MODE || (content.includes('\r\n') && !filteredAmong(root, [path]).size);
+  const filters = isRaw ? '--no-filters' : `--path=${path}`;
   return { mode, object: git(root, ['hash-object', '-w', '--stdin', filters], { input: content }).trim() };
 }
 

@@ -220,15 +220,24 @@ export interface CommittedFile {
 export const checkedOut = (cwd: string, { commit, path }: CommittedFile): Buffer | null =>
   (commit && gitBytes(cwd, ['cat-file', '--filters', `${commit}:${path}`])) || null;
 
-/** Many files as git would check them out, but for their line ends. */
-export function readCommitted(cwd: string, files: readonly CommittedFile[]): (Buffer | null)[] {
-  if (!files.length) return [];
-  const input = files.map(({ path }) => `${path}\0`).join('');
+/** Those of some paths that git converts in more than their line ends. */
+export function filteredAmong(cwd: string, paths: readonly string[]): Set<string> {
+  const input = paths.map((path) => `${path}\0`).join('');
   const answers = records(
     git(cwd, ['check-attr', '-z', '--stdin', 'filter', 'ident', 'working-tree-encoding'], { input }),
   );
-  // Each answer is a path, an attribute and its value. With --batch, git gives a filtered blob the wrong size.
-  const filtered = new Set(answers.filter((_, n) => n % 3 === 0 && !answers[n + 2]?.startsWith('uns')));
+  // Each answer is a path, an attribute and its value.
+  return new Set(answers.filter((_, n) => n % 3 === 0 && !answers[n + 2]?.startsWith('uns')));
+}
+
+/** Many files as git would check them out, but for their line ends. */
+export function readCommitted(cwd: string, files: readonly CommittedFile[]): (Buffer | null)[] {
+  if (!files.length) return [];
+  // With --batch, git gives a filtered blob the wrong size.
+  const filtered = filteredAmong(
+    cwd,
+    files.map(({ path }) => path),
+  );
   const blobs = readBlobs(
     cwd,
     files.map(({ commit, path }) => (commit ? `${commit}:${path}` : '-')),

@@ -215,6 +215,16 @@ describe('kinds of file', () => {
     expect(repo.git('status', '--porcelain')).toBe('');
   });
 
+  test.each([
+    ['core.autocrlf', (repo) => repo.git('config', 'core.autocrlf', 'true')],
+    ['text=auto', (repo) => repo.write('.git/info/attributes', '* text=auto\n')],
+  ])('a file that was committed with CRLF keeps them under %s', (_, prepare) => {
+    const { repo, a } = pair({ 'w.txt': 'one\r\ntwo\r\n' }, prepare);
+    a.edits('w.txt', 'two', 'by a');
+    repo.must('run', 'commit', a.id);
+    expect([atHead(repo, 'w.txt'), repo.git('status', '--porcelain')]).toEqual(['one\r\nby a\r\n', '']);
+  });
+
   test('an ignored file is in no patch and no commit', () => {
     const { repo, a } = pair({ '.gitignore': '.env\n' });
     a.writes('.env', 'KEY=1\n');
