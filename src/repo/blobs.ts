@@ -30,11 +30,15 @@ export interface Intake {
 /** A command line has a limit. With more paths than this, all are listed. */
 const MOST_PATHSPECS = 200;
 
+function recordsAbout(root: string, command: string[], paths: readonly string[]): string[] {
+  const args = ['--literal-pathspecs', ...command, '--', ...(paths.length > MOST_PATHSPECS ? [] : paths)];
+  return paths.length ? records(git(root, args)) : [];
+}
+
 function listing(root: string, command: string[], paths: readonly string[], line: RegExp): Map<string, Stored> {
   const wanted = new Set(paths);
-  const args = ['--literal-pathspecs', ...command, '--', ...(paths.length > MOST_PATHSPECS ? [] : paths)];
   return new Map(
-    (paths.length ? records(git(root, args)) : []).flatMap((record) => {
+    recordsAbout(root, command, paths).flatMap((record) => {
       const [, mode = '', object = '', path = ''] = line.exec(record) ?? [];
       return wanted.has(path) && mode !== '160000' ? [[path, { mode, object }] as const] : [];
     }),
@@ -46,6 +50,16 @@ export const inCommit = (root: string, commit: string | null, paths: readonly st
 
 export const inIndex = (root: string, paths: readonly string[]): Map<string, Stored> =>
   listing(root, ['ls-files', '-s', '-z'], paths, /^(\d+) (\w+) \d\t(.+)$/s);
+
+/** Among some files, those in conflict, and those whose changes git is told to overlook: `skip-worktree`, `assume-unchanged`. */
+export function marksInIndex(
+  root: string,
+  paths: readonly string[],
+): { unmerged: Set<string>; overlooked: Set<string> } {
+  const lines = recordsAbout(root, ['ls-files', '-v', '-z'], paths);
+  const tagged = (tag: RegExp): Set<string> => new Set(lines.flatMap((line) => (tag.test(line) ? line.slice(2) : [])));
+  return { unmerged: tagged(/^M/), overlooked: tagged(/^[Ssh]/) };
+}
 
 /** Some files of a commit, or of the index if that is `INDEX`. */
 export function storedFiles(root: string, commit: string | null, paths: readonly string[]): Map<string, Blob> {

@@ -225,6 +225,24 @@ describe('kinds of file', () => {
     expect([atHead(repo, 'w.txt'), repo.git('status', '--porcelain')]).toEqual(['one\r\nby a\r\n', '']);
   });
 
+  test.each(['--skip-worktree', '--assume-unchanged'])('a file under %s stays out of commits, and marked', (mark) => {
+    const { repo, a } = pair({ local: 'key\n' }, (fresh) => {
+      fresh.git('update-index', mark, 'local');
+      fresh.write('local', 'secret\n');
+    });
+    a.edits('local', 'secret\n', 'secret\nby a\n');
+    a.edits('s.txt', 'two', 'by a');
+    repo.must('run', 'commit', a.id, 'outside');
+    expect([atHead(repo, 'local'), repo.git('status', '--porcelain')]).toEqual(['key\n', '']);
+  });
+
+  test('a file in conflict is neither committed nor undone', () => {
+    const { repo, a } = pair({ c: 'c\n' });
+    a.runsUnknown(() => repo.sh('echo 1 > c; git stash; echo 2 > c; git commit -am two; ! git stash pop'));
+    for (const verb of ['commit', 'undo']) expect(kinds(repo.json('run', verb, a.id))).toEqual(['work-opaque']);
+    expect(repo.git('status', '--porcelain')).toBe('UU c');
+  });
+
   test('an ignored file is in no patch and no commit', () => {
     const { repo, a } = pair({ '.gitignore': '.env\n' });
     a.writes('.env', 'KEY=1\n');

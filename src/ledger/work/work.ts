@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { addTo, compare, once, unique } from '../../base/collections.ts';
 import { ancestors } from '../../base/paths.ts';
-import { type Blob, type Intake, intakesIn, storedFiles } from '../../repo/blobs.ts';
+import { type Blob, type Intake, intakesIn, marksInIndex, storedFiles } from '../../repo/blobs.ts';
 import { TOO_LARGE } from '../disk.ts';
 import type { Chronicle } from '../history.ts';
 import { checkoutHolding, ignoredFiles } from '../origin.ts';
@@ -67,6 +67,7 @@ export function workOf(chronicle: Chronicle, commit: string | null, authors: rea
     origin,
     paths.filter((path) => !stored.has(path)),
   );
+  const { unmerged, overlooked } = marksInIndex(ledger.root, paths);
   const marks = Map.groupBy(
     entries.flatMap((entry, position) =>
       entry.type === 'committed' || entry.type === 'undone' ? { ...entry, position } : [],
@@ -79,7 +80,8 @@ export function workOf(chronicle: Chronicle, commit: string | null, authors: rea
 
   const files = own.flatMap((recorded): FileWork | [] => {
     const { path, states } = recorded;
-    if (ignored.has(path)) return [];
+    if (unmerged.has(path)) opaque.push({ path, reason: 'its conflict is not marked as resolved' });
+    if (ignored.has(path) || overlooked.has(path) || unmerged.has(path)) return [];
     const [base, reason] = [stored.get(path) ?? null, states.find(({ unkept }) => unkept)?.unkept];
     const history = reason ? asOneStep(chronicle, recorded, base) : recorded;
     if (!history) opaque.push({ path, reason: reason as string });
