@@ -310,6 +310,25 @@ describe('commit', () => {
     expect([repo.git('status', '--porcelain'), repo.audit()]).toEqual(['', []]);
   });
 
+  test('what others have staged outlasts a hook that reformats the file', () => {
+    const { repo, a } = edited();
+    repo.git('add', 's.txt');
+    hook(repo, 'pre-commit', 'sed s/by.a/BY_A/ s.txt > t && mv t s.txt && git add s.txt');
+    repo.must('run', 'commit', a.id);
+    expect(signed(repo.git('diff', '--cached'))).toEqual(['-six', '+by b']);
+  });
+
+  test.each([
+    ['commit', TEXT, 'by a'],
+    ['undo', TEXT.replace('two', 'by a'), 'two'],
+  ])('%s keeps a line that only the index has in its place', (verb, staged, second) => {
+    const { repo, a } = edited();
+    const object = repo.spawn('git', ['hash-object', '-w', '--stdin'], { input: staged.replace('three', 'mine') });
+    repo.git('update-index', '--cacheinfo', `100644,${object.stdout.trim()},s.txt`);
+    repo.must('run', verb, a.id);
+    expect(repo.git('show', ':s.txt')).toBe(TEXT.replace('two\nthree', `${second}\nmine`).trim());
+  });
+
   test('a commit that comes first is kept', () => {
     const { repo, a } = edited();
     const other = `unset GIT_DIR GIT_INDEX_FILE; git -C '${repo.dir}' commit -qnm other b.txt`;

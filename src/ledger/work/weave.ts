@@ -67,6 +67,20 @@ function slide(hunk: Hunk, live: Strand[], least: number, most: number): Hunk {
   return best;
 }
 
+/** The last of the strands that took a dead one's place in turn, or else itself. It passes none that is `kept`. */
+function successorIn(gap: Strand[], strand: Strand, kept: Set<Strand>): Strand {
+  let [last, removal] = [strand, strand.events.at(-1)];
+  for (
+    let n = gap.indexOf(strand) + 1;
+    removal && gap[n]?.events[0] === removal && !kept.has(gap[n] as Strand);
+    n += 1
+  ) {
+    last = gap[n] as Strand;
+    if (!last.alive && gap[n + 1]?.events[0] !== removal) removal = last.events.at(-1);
+  }
+  return last;
+}
+
 /** For each of some new tokens, the dead strand of that place that it brings back, if any. */
 function revivals(dead: Strand[], added: string[]): (Strand | undefined)[] {
   const found: (Strand | undefined)[] = added.map(() => undefined);
@@ -185,12 +199,13 @@ export class Weave {
       );
       const known = new Map(pairs.map(([old, n]) => [n, dead[old] as Strand]));
       const following = new Map<Strand | undefined, Strand[]>();
+      const kept = new Set(known.values());
       let anchor: Strand | undefined;
       for (const [n, token] of added.entries()) {
         const strand = known.get(n) ?? { id: FOREIGN, token, alive: false, events: [] };
         held.add(strand);
-        if (known.has(n)) anchor = strand;
-        else addTo(following, anchor, strand);
+        if (!known.has(n)) addTo(following, anchor, strand);
+        else if (!known.has(n + 1)) anchor = successorIn(gap, strand, kept);
       }
       parts.push(this.strands.slice(done, start), following.get(undefined) ?? []);
       for (const strand of gap) parts.push([strand, ...(following.get(strand) ?? [])]);

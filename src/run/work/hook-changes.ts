@@ -4,12 +4,13 @@ import { unique } from '../../base/collections.ts';
 import { obstaclesIn, readDiskFile, writeDiskFile } from '../../ledger/disk.ts';
 import { replay } from '../../ledger/merge.ts';
 import { diskModeOf } from '../../ledger/work/file-work.ts';
-import { type Blob, inCommit, type Stored, storedFiles } from '../../repo/blobs.ts';
+import { sameBlob } from '../../ledger/work/tokens.ts';
+import { type Blob, INDEX, inCommit, type Stored, store, storedFiles } from '../../repo/blobs.ts';
 import { git, records } from '../../repo/git.ts';
 import type { Outcome } from '../outcomes/result.ts';
 import { observeTree } from '../state/recording.ts';
 import { type Authors, enterChanges } from './authors.ts';
-import { type Files, sameStored, stage } from './shared-index.ts';
+import { type Files, replayedOn, sameStored, stage } from './shared-index.ts';
 
 /** The files that a commit has otherwise than it was asked to. */
 function changedByHooks(root: string, parent: string | null, commit: string, asked: Files): Files {
@@ -44,6 +45,16 @@ export async function takeHookChanges(
     return true;
   });
   enterChanges(authors, taken, { agent: authors.ids[0] as string, how: 'merge' });
+  // What others have staged in these files stays staged.
+  const staged = storedFiles(root, INDEX, paths);
+  for (const path of paths) {
+    const blob = replayedOn(
+      staged.get(path),
+      (asked.blobs.has(path) ? asked.blobs : before).get(path),
+      after.get(path),
+    );
+    if (blob && !sameBlob(blob, after.get(path) ?? null)) changed.set(path, store(root, path, blob));
+  }
   const left = paths.filter((path) => !taken.includes(path));
   return [
     ...(taken.length ? [{ kind: 'hook-changed', paths: taken } as const] : []),

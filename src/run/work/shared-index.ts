@@ -1,6 +1,7 @@
 // Keeps the checkout's own index in step with a commit that is made elsewhere. A stale one would undo that commit.
 
 import { setTimeout as pause } from 'node:timers/promises';
+import { replay } from '../../ledger/merge.ts';
 import { changesBy, type FileWork } from '../../ledger/work/work.ts';
 import { type Blob, INDEX, inCommit, inIndex, type Stored, setInIndex, store, storedFiles } from '../../repo/blobs.ts';
 
@@ -19,6 +20,16 @@ export async function stage(root: string, files: Files): Promise<string | undefi
 
 export const sameStored = (a: Stored | undefined, b: Stored | undefined): boolean =>
   a?.mode === b?.mode && a?.object === b?.object;
+
+/** A staged file with the step from `from` to `to` made in it too. Undefined if the two conflict. */
+export function replayedOn(
+  staged: Blob | null | undefined,
+  from?: Blob | null,
+  to?: Blob | null,
+): Blob | null | undefined {
+  const content = replay(from?.content ?? null, to?.content ?? null, staged?.content ?? null);
+  return content && { content, mode: ((from?.mode === to?.mode ? staged : to) ?? staged)?.mode ?? '100644' };
+}
 
 /** Those of some files that are staged, each with its content there. */
 function stagedAmong(root: string, files: FileWork[], head: string | null): (FileWork & { staged: Blob | null })[] {
@@ -50,7 +61,10 @@ export function indexWith(
 export function indexWithout(root: string, files: FileWork[], ids: string[], head: string | null): Files {
   const next: Files = new Map();
   for (const { path, shares, against, staged } of stagedAmong(root, files, head)) {
-    const blob = shares.cutWithout(changesBy(shares, ids), against(staged).held)?.blob;
+    const own = changesBy(shares, ids);
+    const cut = shares.cutWithout(own, against(staged).held);
+    // The index has lines that the working tree never had.
+    const blob = cut ? cut.blob : replayedOn(staged, shares.cutWithout([])?.blob, shares.cutWithout(own)?.blob);
     if (blob !== undefined) next.set(path, blob ? store(root, path, blob) : undefined);
   }
   return next;
