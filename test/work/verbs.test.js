@@ -329,6 +329,27 @@ describe('commit', () => {
     expect(repo.git('show', ':s.txt')).toBe(TEXT.replace('two\nthree', `${second}\nmine`).trim());
   });
 
+  test('a hook that is not committed yet runs, and stays out of the commit', () => {
+    const { repo, a } = edited();
+    repo.write('.husky/_/.gitignore', '*').write('lefthook.yml', '');
+    repo.write('.husky/_/pre-commit', '#!/bin/sh\n[ ! -f .husky/pre-commit ] || sh -e .husky/pre-commit\n');
+    chmodSync(repo.path('.husky/_/pre-commit'), 0o755);
+    repo.git('config', 'core.hooksPath', '.husky/_');
+    repo.write('.husky/pre-commit', 'exit 1\n');
+    expect(kinds(repo.json('run', 'commit', a.id))).toEqual(['commit-refused']);
+    repo.write('.husky/pre-commit', 'test -f lefthook.yml; git add -A\n');
+    repo.must('run', 'commit', a.id);
+    expect(repo.git('show', '--format=', '--name-only')).toBe('s.txt');
+  });
+
+  test('the worktree’s own settings apply', () => {
+    const { repo, a } = edited({ 'far/x': 'x\n' });
+    repo.sh('git sparse-checkout set --sparse-index near; git config --worktree user.email here@example.com');
+    hook(repo, 'pre-commit', 'git add -A');
+    repo.must('run', 'commit', a.id);
+    expect(repo.git('show', '--format=%ae', '--name-only')).toBe('here@example.com\n\ns.txt');
+  });
+
   test('a commit that comes first is kept', () => {
     const { repo, a } = edited();
     const other = `unset GIT_DIR GIT_INDEX_FILE; git -C '${repo.dir}' commit -qnm other b.txt`;
