@@ -3,9 +3,9 @@
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
-import { type Stored, setInIndex } from './blobs.ts';
+import { type Blob, INDEX, inCommit, inIndex, type Stored, setInIndex, storedFiles } from './blobs.ts';
 import { type Checkout, realPath, statOf } from './checkout.ts';
-import { commitOf, git, tryGit } from './git.ts';
+import { commitOf, git, records, tryGit } from './git.ts';
 import { hasCommitHooks, lendToHooks } from './hook-needs.ts';
 
 export interface CommitRequest {
@@ -17,7 +17,8 @@ export interface CommitRequest {
 }
 
 /** `said` is what git and the hooks printed. A branch that has `moved` got another commit first. */
-export type CommitReply = { commit: string } | { failure: 'refused' | 'moved'; said: string };
+export type CommitReply =
+  { commit: string } | { failure: 'refused' | 'moved'; said: string; fixes?: Map<string, Blob> };
 
 /** A worktree's own settings may name the author, the signing key or the hooks. Its place and its extent are not ours. */
 function copyWorktreeConfig(from: string, gitDir: string): void {
@@ -26,6 +27,23 @@ function copyWorktreeConfig(from: string, gitDir: string): void {
   copyFileSync(`${from}/config.worktree`, file);
   for (const key of ['core.worktree', 'core.bare', 'core.sparseCheckout', 'index.sparse'])
     tryGit(gitDir, ['config', '--file', file, '--unset-all', key]);
+}
+
+/** The files of the commit that a failing hook has rewritten and left unstaged. Taking a change back is no fix. */
+function fixesIn(tree: string, { parent, files }: CommitRequest): Map<string, Blob> {
+  const unstaged = records(tryGit(tree, ['diff', '--name-only', '-z', '--diff-filter=M']).stdout).filter((path) =>
+    files.has(path),
+  );
+  const staged = inIndex(tree, unstaged);
+  const paths = unstaged.filter((path) => staged.get(path)?.object === files.get(path)?.object);
+  const input = paths.map((path) => `${path}\0`).join('');
+  if (!input || tryGit(tree, ['update-index', '-z', '--stdin'], { input }).status) return new Map();
+  const [before, after] = [inCommit(tree, parent, paths), inIndex(tree, paths)];
+  return storedFiles(
+    tree,
+    INDEX,
+    paths.filter((path) => before.get(path)?.object !== after.get(path)?.object),
+  );
 }
 
 function commitIn(tree: string, gitDir: string, checkout: Checkout, request: CommitRequest): CommitReply {
@@ -46,7 +64,8 @@ function commitIn(tree: string, gitDir: string, checkout: Checkout, request: Com
   if (tip() !== parent) return { failure: 'moved', said: '' };
   const { status, stdout, stderr } = tryGit(tree, [...options, 'commit', '--quiet', '--file=-'], { input: message });
   const said = stripVTControlCharacters(stdout + stderr).trim();
-  if (status !== 0) return { failure: tip() === parent ? 'refused' : 'moved', said };
+  if (status !== 0 && tip() !== parent) return { failure: 'moved', said };
+  if (status !== 0) return { failure: 'refused', said, fixes: hasHooks ? fixesIn(tree, request) : undefined };
   // Its own reflog has the commit, even if the branch has moved on.
   const commit = (tryGit(tree, ['rev-parse', '--verify', '--quiet', 'HEAD@{0}']).stdout.trim() || tip()) as string;
   const actual = commitOf(tree, `${commit}^`) ?? null;

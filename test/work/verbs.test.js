@@ -350,6 +350,26 @@ describe('commit', () => {
     expect(repo.git('show', '--format=%ae', '--name-only')).toBe('here@example.com\n\ns.txt');
   });
 
+  test('the fix of a hook that then fails becomes the agent’s work, so that the next try passes', () => {
+    const { repo, a, b } = edited();
+    hook(repo, 'pre-commit', 'sed s/by.a/BY_A/ s.txt > t && mv t s.txt && git diff --quiet');
+    expect(kinds(repo.json('run', 'commit', a.id))).toEqual(['commit-refused', 'hook-fixed']);
+    expect([diffOf(repo, a.id), repo.git('diff', '--cached')]).toEqual([['-two', '+BY_A'], '']);
+    for (const { id } of [a, b]) repo.must('run', 'commit', id);
+    expect([repo.git('status', '--porcelain'), repo.audit()]).toEqual(['', []]);
+  });
+
+  test.each([
+    ['sed s/six/SIX/ s.txt > t; mv t s.txt', ['hook-fix-conflicts']],
+    ['git show HEAD:s.txt > s.txt', []],
+    ['rm s.txt; echo more >> b.txt', []],
+  ])('a failing hook cannot harm the working tree with `%s`', (script, more) => {
+    const { repo, a } = edited();
+    const before = repo.git('diff');
+    hook(repo, 'pre-commit', `${script}; exit 1`);
+    expect([kinds(repo.json('run', 'commit', a.id)), repo.git('diff')]).toEqual([['commit-refused', ...more], before]);
+  });
+
   test('a commit that comes first is kept', () => {
     const { repo, a } = edited();
     const other = `unset GIT_DIR GIT_INDEX_FILE; git -C '${repo.dir}' commit -qnm other b.txt`;

@@ -41,6 +41,10 @@ export const WORK_OUTCOMES = {
     `A commit hook changed ${codeList(o.paths, 6)}. The working tree has that change too.`,
   'hook-change-conflicts': (o: { paths: string[] }) =>
     `A commit hook changed ${codeList(o.paths, 6)} where the working tree has other changes. Those were left alone, and the hook’s change is in the commit only.`,
+  'hook-fixed': (o: { paths: string[] }) =>
+    `The hook changed ${codeList(o.paths, 6)}, and the working tree has that change now. Look it over, and commit again.`,
+  'hook-fix-conflicts': (o: { paths: string[] }) =>
+    `The hook changed lines of ${codeList(o.paths, 6)} that others have changed. That was left out: commit their lines first, or with these.`,
   'index-behind': (o: { paths: string[] }) =>
     `Git’s index was locked, and may be out of step. Run ${code(`git reset -q -- ${o.paths.map(shellWord).join(' ')}`)} from the root.`,
   'work-apart': (o: Of<{ dir: string; branch: string }>) =>

@@ -13,7 +13,7 @@ import { presenceOf } from '../agents/record.ts';
 import { declined, type Outcome, type RunResult, succeeded } from '../outcomes/result.ts';
 import { observeTree } from '../state/recording.ts';
 import { type Authors, exclusively, findAuthors, shownId } from '../work/authors.ts';
-import { takeHookChanges } from '../work/hook-changes.ts';
+import { takeHookChanges, takeHookFixes } from '../work/hook-changes.ts';
 import { doubtfulFiles, entanglement, GROUND, opaqueFiles } from '../work/obstacles.ts';
 import { type Files, indexWith, sameStored, stage } from '../work/shared-index.ts';
 import type { WorkOptions } from './diff.ts';
@@ -127,14 +127,20 @@ async function attempt(authors: Authors, { message, branch }: CommitOptions): Pr
     request,
     isHere ? indexWith(root, cuts, ids, parent, files) : new Map(),
   );
-  if ('failure' in reply)
-    return reply.failure === 'moved' ? undefined : declined(record, { kind: 'commit-refused', said: reply.said });
+  const blobs = new Map(cuts.map(({ path, blob }) => [path, blob]));
+  if ('failure' in reply) {
+    if (reply.failure === 'moved') return undefined;
+    return declined(
+      record,
+      { kind: 'commit-refused', said: reply.said },
+      ...takeHookFixes(authors, blobs, reply.fixes),
+    );
+  }
 
   enter(
     record.ledger,
     cuts.map(({ path, strands }) => ({ type: 'committed', path, strands: runsOf(strands) })),
   );
-  const blobs = new Map(cuts.map(({ path, blob }) => [path, blob]));
   const byHooks = isHere ? await takeHookChanges(authors, parent, reply.commit, { files, blobs }) : [];
   for (const one of isHere ? authors.records : []) observeTree(one, { by: { agent: ids[0] as string, how: 'merge' } });
   return succeeded(

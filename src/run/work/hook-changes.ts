@@ -6,6 +6,7 @@ import { replay } from '../../ledger/merge.ts';
 import { diskModeOf } from '../../ledger/work/file-work.ts';
 import { sameBlob } from '../../ledger/work/tokens.ts';
 import { type Blob, INDEX, inCommit, type Stored, store, storedFiles } from '../../repo/blobs.ts';
+import { statOf } from '../../repo/checkout.ts';
 import { git, records } from '../../repo/git.ts';
 import type { Outcome } from '../outcomes/result.ts';
 import { observeTree } from '../state/recording.ts';
@@ -23,6 +24,37 @@ function changedByHooks(root: string, parent: string | null, commit: string, ask
   );
 }
 
+type Blobs = ReadonlyMap<string, Blob | null | undefined>;
+
+/** Makes a hook's changes in the working tree, as the authors' own. Returns the files in which nothing was in the way. */
+function replayOnDisk(authors: Authors, paths: string[], before: Blobs, after: Blobs): string[] {
+  const { root } = authors.record.plan;
+  observeTree(authors.record, { everywhere: false, paths });
+  const taken = paths.filter((path) => {
+    const [from, to] = [before.get(path), after.get(path)];
+    const now = readDiskFile(`${root}/${path}`);
+    const isWritable = !now.unkept && !obstaclesIn(root)(path) && (!!now.mode || !statOf(`${root}/${path}`));
+    const content = isWritable ? replay(from?.content ?? null, to?.content ?? null, now.content) : undefined;
+    if (content === undefined) return false;
+    writeDiskFile(`${root}/${path}`, { content, mode: to ? diskModeOf(to, now.mode) : undefined });
+    return true;
+  });
+  enterChanges(authors, taken, { agent: authors.ids[0] as string, how: 'merge' });
+  return taken;
+}
+
+/** Some hooks fix a file and then fail. Without the fix, the next try would fail in the same way. */
+export function takeHookFixes(authors: Authors, asked: Blobs, fixes: Blobs | undefined): Outcome[] {
+  if (!fixes?.size) return [];
+  const paths = [...fixes.keys()];
+  const taken = replayOnDisk(authors, paths, asked, fixes);
+  const left = paths.filter((path) => !taken.includes(path));
+  return [
+    ...(taken.length ? [{ kind: 'hook-fixed', paths: taken } as const] : []),
+    ...(left.length ? [{ kind: 'hook-fix-conflicts', paths: left } as const] : []),
+  ];
+}
+
 export async function takeHookChanges(
   authors: Authors,
   parent: string | null,
@@ -34,25 +66,12 @@ export async function takeHookChanges(
   const paths = [...changed.keys()];
   if (!paths.length) return [];
   const [before, after] = [storedFiles(root, parent, paths), storedFiles(root, commit, paths)];
-  observeTree(authors.record, { everywhere: false, paths });
-  const taken = paths.filter((path) => {
-    const [from, to] = [(asked.blobs.has(path) ? asked.blobs : before).get(path), after.get(path)];
-    const now = readDiskFile(`${root}/${path}`);
-    const isWritable = !now.unkept && !obstaclesIn(root)(path);
-    const content = isWritable ? replay(from?.content ?? null, to?.content ?? null, now.content) : undefined;
-    if (content === undefined) return false;
-    writeDiskFile(`${root}/${path}`, { content, mode: to ? diskModeOf(to, now.mode) : undefined });
-    return true;
-  });
-  enterChanges(authors, taken, { agent: authors.ids[0] as string, how: 'merge' });
+  const origins = new Map(paths.map((path) => [path, (asked.blobs.has(path) ? asked.blobs : before).get(path)]));
+  const taken = replayOnDisk(authors, paths, origins, after);
   // What others have staged in these files stays staged.
   const staged = storedFiles(root, INDEX, paths);
   for (const path of paths) {
-    const blob = replayedOn(
-      staged.get(path),
-      (asked.blobs.has(path) ? asked.blobs : before).get(path),
-      after.get(path),
-    );
+    const blob = replayedOn(staged.get(path), origins.get(path), after.get(path));
     if (blob && !sameBlob(blob, after.get(path) ?? null)) changed.set(path, store(root, path, blob));
   }
   const left = paths.filter((path) => !taken.includes(path));
