@@ -1,12 +1,14 @@
 // Makes a commit in a throwaway checkout. Commit hooks stash, reset and reformat the tree that they run in.
 
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
+import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { type Blob, INDEX, inCommit, inIndex, type Stored, setInIndex, storedFiles } from './blobs.ts';
 import { type Checkout, realPath, statOf } from './checkout.ts';
 import { commitOf, git, records, tryGit } from './git.ts';
 import { hasCommitHooks, lendToHooks } from './hook-needs.ts';
+import { identify, isAlive } from './processes.ts';
 
 export interface CommitRequest {
   /** The full name of the branch that gets the commit; undefined if HEAD is detached. */
@@ -75,13 +77,30 @@ function commitIn(tree: string, gitDir: string, checkout: Checkout, request: Com
   return { failure: 'moved', said };
 }
 
+/** Removes what killed commands have left. Each git directory says whose it is, and where its tree lies. */
+function sweep(store: string): void {
+  for (const name of readdirSync(store).filter((one) => one.startsWith('commit-'))) {
+    try {
+      const { owner, tree } = JSON.parse(readFileSync(`${store}/${name}/owner.json`, 'utf8'));
+      if (isAlive(owner) !== false) continue;
+      if (/^lint-briefs-\w{6}$/.test(basename(tree))) rmSync(tree, { recursive: true, force: true });
+      rmSync(`${store}/${name}`, { recursive: true, force: true });
+    } catch {
+      // It is being made or removed just now.
+    }
+  }
+}
+
 export function commitAside(checkout: Checkout, request: CommitRequest): CommitReply {
   // The git directory lies in the clone's, for settings that depend on where that is. Tools skip a tree below `.git`.
-  mkdirSync(`${checkout.commonDir}/lint-briefs`, { recursive: true });
-  const dirs = [`${tmpdir()}/lint-briefs-`, `${checkout.commonDir}/lint-briefs/commit-`].map((at) => mkdtempSync(at));
+  const store = `${checkout.commonDir}/lint-briefs`;
+  mkdirSync(store, { recursive: true });
+  sweep(store);
+  const [tree, gitDir] = [realPath(mkdtempSync(`${tmpdir()}/lint-briefs-`)), mkdtempSync(`${store}/commit-`)];
   try {
-    return commitIn(realPath(dirs[0] as string), dirs[1] as string, checkout, request);
+    writeFileSync(`${gitDir}/owner.json`, JSON.stringify({ owner: identify(process.pid), tree }));
+    return commitIn(tree, gitDir, checkout, request);
   } finally {
-    for (const dir of dirs) rmSync(dir, { recursive: true, force: true });
+    for (const dir of [tree, gitDir]) rmSync(dir, { recursive: true, force: true });
   }
 }

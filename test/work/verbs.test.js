@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Agent, TEXT, team } from '../support/agents.js';
 import { agent, Repo } from '../support/repo.js';
@@ -368,6 +368,21 @@ describe('commit', () => {
     const before = repo.git('diff');
     hook(repo, 'pre-commit', `${script}; exit 1`);
     expect([kinds(repo.json('run', 'commit', a.id)), repo.git('diff')]).toEqual([['commit-refused', ...more], before]);
+  });
+
+  test('the next commit clears away the checkout of one that was killed in its hook', async () => {
+    const { repo, a } = edited();
+    hook(repo, 'pre-commit', `pwd > '${repo.dir}/.git/t'; mv '${repo.dir}/.git/t' '${repo.dir}/.git/tree'; sleep 60`);
+    const killed = repo.background(['run', 'commit', a.id]);
+    await expect.poll(() => repo.has('.git/tree'), { timeout: 60_000 }).toBe(true);
+    process.kill(-killed.child.pid, 'SIGKILL');
+    await killed;
+    hook(repo, 'pre-commit', 'true');
+    repo.must('run', 'commit', a.id);
+    expect([existsSync(repo.read('.git/tree').trim()), readdirSync(repo.path('.git/lint-briefs')).join()]).toEqual([
+      false,
+      expect.not.stringContaining('commit-'),
+    ]);
   });
 
   test('a commit that comes first is kept', () => {
