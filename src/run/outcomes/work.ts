@@ -20,7 +20,10 @@ function wayOut(name: string, { agents, others, together }: Tangle, verb: Verb):
 
 /** Of `diff`, `commit` and `undo`. */
 export const WORK_OUTCOMES = {
-  'no-work': (o: OfWork) => `There are no uncommitted ${linesOf(o.agents)}.`,
+  'no-work': (o: OfWork) =>
+    o.agents.join() === 'outside'
+      ? 'No uncommitted lines come from outside the known agents.'
+      : `There are no uncommitted ${linesOf(o.agents)}.`,
   'work-opaque': (o: OfWork<{ path: string; reason: string }>) =>
     `The ${linesOf(o.agents)} in ${code(o.path)} cannot be told from the rest, since ${o.reason}. Deal with that file in git.`,
   'work-doubtful': (o: OfWork<{ paths: string[] }>, verb: Verb) =>
