@@ -26,7 +26,10 @@ function linkIgnored(root: string, tree: string, ignored: string[]): void {
   const link = (path: string): void => {
     if (statOf(`${tree}/${path}`)) return;
     mkdirSync(dirname(`${tree}/${path}`), { recursive: true });
-    symlinkSync(`${root}/${path}`, `${tree}/${path}`, statOf(`${root}/${path}`)?.isDirectory() ? 'junction' : 'file');
+    // Git does not read a `.gitignore` through a link.
+    if (basename(path) === '.gitignore') cpSync(`${root}/${path}`, `${tree}/${path}`);
+    else
+      symlinkSync(`${root}/${path}`, `${tree}/${path}`, statOf(`${root}/${path}`)?.isDirectory() ? 'junction' : 'file');
   };
   for (const path of ignored) {
     if (!path.endsWith('/')) link(path);
@@ -50,7 +53,7 @@ function copyUntrackedHooks(root: string, tree: string, untracked: string[]): st
 function excluding(root: string, paths: string[], file: string): string[] {
   const named = git(root, ['config', '--type=path', 'core.excludesFile'], { accept: [1] }).trim();
   const own = resolve(root, named || `${process.env.XDG_CONFIG_HOME || `${homedir()}/.config`}/git/ignore`);
-  const patterns = paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`);
+  const patterns = paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}\n`);
   writeFileSync(file, `${statOf(own)?.isFile() ? readFileSync(own, 'utf8') : ''}\n${patterns.join('')}`);
   return ['-c', `core.excludesFile=${file}`];
 }
@@ -59,6 +62,6 @@ function excluding(root: string, paths: string[], file: string): string[] {
 export function lendToHooks(root: string, tree: string, gitDir: string): string[] {
   const { ignored, untracked } = statusOf(root, '--ignore-submodules', '--ignored=matching');
   linkIgnored(root, tree, ignored);
-  const copied = copyUntrackedHooks(root, tree, untracked);
-  return copied.length ? excluding(root, copied, `${gitDir}/lent`) : [];
+  // The pattern that ignores a file may itself be uncommitted.
+  return excluding(root, [...ignored, ...copyUntrackedHooks(root, tree, untracked)], `${gitDir}/lent`);
 }

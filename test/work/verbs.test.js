@@ -332,6 +332,7 @@ describe('commit', () => {
   test('a hook that is not committed yet runs, and stays out of the commit', () => {
     const { repo, a } = edited();
     repo.write('.husky/_/.gitignore', '*').write('lefthook.yml', '');
+    repo.write('.gitignore', 'node_modules/\n').write('node_modules/tool/ok', '');
     repo.write('.husky/_/pre-commit', '#!/bin/sh\n[ ! -f .husky/pre-commit ] || sh -e .husky/pre-commit\n');
     chmodSync(repo.path('.husky/_/pre-commit'), 0o755);
     repo.git('config', 'core.hooksPath', '.husky/_');
