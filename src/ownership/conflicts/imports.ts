@@ -1,4 +1,4 @@
-import { unique } from '../../base/collections.ts';
+import { unique, uniqueBy } from '../../base/collections.ts';
 import { isFileGlob } from '../../base/globs/glob.ts';
 import { dirOf, nameOf, stemOf } from '../../base/paths.ts';
 import { textAt } from '../../base/source.ts';
@@ -11,7 +11,9 @@ import type { BrokenImport, ImportConflict, StrandedConflict } from './conflict.
 
 type Break = BrokenImport & { deletion: Claim };
 
-const withoutClaims = (breaks: Break[]): BrokenImport[] => breaks.map(({ file, target, at }) => ({ file, target, at }));
+/** One line for each pair of files is enough. */
+const withoutClaims = (breaks: Break[]): BrokenImport[] =>
+  uniqueBy(breaks, ({ file, target }) => `${file}\0${target}`).map(({ file, target, at }) => ({ file, target, at }));
 
 /** The imports that break in the files of agents who run beside the deleter. */
 function underOthers(deleter: Claimant, breaks: Break[], ownership: Ownership<Claimant>): ImportConflict[] {
