@@ -26,7 +26,7 @@ agents.push({
 const manifest = join(scratch, 'dispatch.json');
 writeFileSync(manifest, JSON.stringify({ agents }, null, 2));
 
-const modules = peers('rev-dep', 'jest', 'dependency-cruiser', 'typescript@5');
+const modules = peers('rev-dep', 'jest');
 const jestConfig = {
   rootDir: cwd,
   cacheDirectory: join(scratch, 'jest'),

@@ -1,5 +1,6 @@
 // Turns the schemas, the data tables and the list of rules into src/generated/, so that none is parsed at run time.
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { globSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import Ajv from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { compile } from 'json-schema-to-typescript';
@@ -97,5 +98,11 @@ export const CLASS_SIGNALS: { op: string; when: string; unless?: string; whole?:
 ${rules.map((file, n) => `import { rule as rule${n} } from '../rules/checks/${file}';`).join('\n')}
 export const EVERY_RULE: readonly Rule[] = [${rules.map((_, n) => `rule${n}`).join(', ')}];`,
   );
-  write('version.ts', `export const VERSION: string = '${JSON.parse(read('package.json')).version}';`);
+  // What one build has noted of a file is void for a build that reads files differently.
+  const readers = globSync(['src/languages/**/*.ts', 'src/repo/notes.ts', 'package.json']).sort().map(read);
+  write(
+    'version.ts',
+    `export const VERSION: string = '${JSON.parse(read('package.json')).version}';
+export const READER_VERSION: string = '${hash('sha256', readers.join('')).slice(0, 12)}';`,
+  );
 }

@@ -19,12 +19,22 @@ export const uniqueBy = <V>(items: Iterable<V>, keyOf: (item: V) => unknown): V[
 
 export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
   const known = new Map<K, V>();
-  return (key) => known.getOrInsertComputed(key, compute);
+  // `getOrInsertComputed` is not inlined, and takes twice as long on a hit.
+  return (key) => {
+    const value = known.get(key);
+    if (value !== undefined || known.has(key)) return value as V;
+    const computed = compute(key);
+    known.set(key, computed);
+    return computed;
+  };
 }
 
 export function once<V>(compute: () => V): () => V {
-  const cached = memoize(compute);
-  return () => cached(undefined);
+  let known: { value: V } | undefined;
+  return () => {
+    known ??= { value: compute() };
+    return known.value;
+  };
 }
 
 /** Orders by code unit, which unlike a locale is the same on every machine. */

@@ -52,16 +52,17 @@ function namesOf(test: string): string[] {
 export function findTestFiles(repo: Repo, planned: string[], extraPatterns: string[]): TestFiles {
   const configured = patternMatcher(extraPatterns);
   // `test/utils.js` is as often the test of `lib/utils.js` as a helper.
-  const holdsCases = memoize(
-    (path: string) =>
-      !SUPPORT.test(`${dirOf(path)}/a.b`) && !!languageOf(path)?.tests.caseStart?.test(repo.read(path) ?? ''),
-  );
+  const startsCases = repo.notes.on('cases', (path) => {
+    const text = repo.read(path);
+    return text === undefined ? undefined : !!languageOf(path)?.tests.caseStart?.test(text);
+  });
+  const isSupportDir = memoize((dir: string) => SUPPORT.test(`${dir}/a.b`));
+  const isSupport = (path: string): boolean =>
+    isSupportDir(dirOf(path)) || (SUPPORT.test(`test/${nameOf(path)}`) && !startsCases(path));
   const isTest = (path: string): boolean =>
     (MAY_BE_TEST.test(path) &&
       (!!testStem(path) ||
-        (IN_TEST_DIR.test(path) &&
-          !!languageOf(path)?.tests.byDirectory?.test(path) &&
-          (!SUPPORT.test(path) || holdsCases(path))))) ||
+        (IN_TEST_DIR.test(path) && !!languageOf(path)?.tests.byDirectory?.test(path) && !isSupport(path)))) ||
     (extraPatterns.length > 0 && configured(path));
   // A directory's index file goes by the directory's name too.
   const sourceNames = (path: string): string[] =>

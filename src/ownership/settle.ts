@@ -119,5 +119,6 @@ export async function settle(
     ...findResourceConflicts(ownership).filter(({ agents }) => agents.some(request.agents)),
     ...(await commandConflicts(ownership, repo, request)),
   ];
+  repo.notes.keep();
   return { ownership, request, conflicts, tests, unread: imports.unread(), problems };
 }

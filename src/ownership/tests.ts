@@ -3,7 +3,7 @@ import { holds } from '../base/globs/glob.ts';
 import { dirOf, nameOf, stemOf } from '../base/paths.ts';
 import type { Place } from '../base/source.ts';
 import type { Imports, Link } from '../languages/language.ts';
-import { isBarrel, languageOf } from '../languages/registry.ts';
+import { importerOf, isBarrel, languageOf } from '../languages/registry.ts';
 import type { TestFiles } from '../languages/test-files.ts';
 import type { Repo } from '../repo/repo.ts';
 import { claimOnFile } from './claims/reader.ts';
@@ -78,7 +78,8 @@ export function findCoveredTests(
   }
   const patterns = claims.filter((claim) => claim.glob.rest && bringsTests(claim));
   const claimsOn = (file: string): Claim[] =>
-    sources.get(file) ?? (repo.kind(file) ? [] : patterns.filter((claim) => holds(claim, file)));
+    sources.get(file) ?? (!patterns.length || repo.kind(file) ? [] : patterns.filter((claim) => holds(claim, file)));
+  if (!sources.keys().some(importerOf) && !patterns.length) return [];
   const linksFrom = imports.linksTo((file) => claimsOn(file).length > 0);
   const namedLikeSource = testFiles.namedLike(sources.keys());
 

@@ -2,11 +2,11 @@ import { memoize, partitionPoint } from '../base/collections.ts';
 import { below, child } from '../base/paths.ts';
 import type { Repo } from './repo.ts';
 
-export type FileIndex = Pick<Repo, 'files' | 'kind' | 'filesUnder' | 'children'>;
+export type FileIndex = Pick<Repo, 'files' | 'isFile' | 'kind' | 'filesUnder' | 'children'>;
 
 /** Answers questions about a list of paths by binary search, so that a claim costs what its directory holds. */
-export function indexFiles(paths: string[]): FileIndex {
-  const files = paths.sort();
+export function indexFiles(paths: ReadonlySetLike<string>): FileIndex {
+  const files = Iterator.from(paths.keys()).toArray().sort();
 
   const firstFrom = (path: string): number => partitionPoint(files, (file) => file < path);
   const startOf = (dir: string): number => (dir ? firstFrom(`${dir}/`) : 0);
@@ -15,11 +15,10 @@ export function indexFiles(paths: string[]): FileIndex {
 
   return {
     files,
+    isFile: (path) => paths.has(path),
     kind(path) {
-      if (!path) return 'dir';
-      const next = files[firstFrom(path)];
-      if (next === path) return 'file';
-      return next?.startsWith(path) && startOf(path) < endOf(path) ? 'dir' : undefined;
+      if (paths.has(path)) return 'file';
+      return !path || files[startOf(path)]?.startsWith(`${path}/`) ? 'dir' : undefined;
     },
     filesUnder: (dir) => (dir ? files.slice(startOf(dir), endOf(dir)) : files),
     children: memoize((dir: string) => {

@@ -8,7 +8,7 @@ const ROOT = '/repo';
 export function memoryRepo(contents: Record<string, string>): Repo {
   const texts = new Map(Object.entries(contents));
   return {
-    ...indexFiles([...texts.keys()]),
+    ...indexFiles(texts),
     root: ROOT,
     links: [],
     submodules: [],
@@ -16,6 +16,7 @@ export function memoryRepo(contents: Record<string, string>): Repo {
     real: (path) => (isWithin(ROOT, path) ? below(ROOT, path) : path),
     ignored: () => false,
     search: async (text) => [...texts].filter(([, content]) => content.includes(text)).map(([path]) => path),
+    notes: { on: (_, learn) => learn, keep: () => {} },
     history: {
       uncommitted: () => [],
       commitsMissingFrom: () => 0,

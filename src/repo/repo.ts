@@ -26,6 +26,8 @@ export interface ChangedFile {
 export interface Repo extends RepoView {
   /** Tracked files and untracked ones that are not ignored, less deleted ones, with submodules'. Sorted. */
   files: readonly string[];
+  /** Faster than `kind`, where most answers are no. */
+  isFile(path: string): boolean;
   /** The files that are symlinks. */
   links: readonly string[];
   submodules: readonly string[];
@@ -34,6 +36,15 @@ export interface Repo extends RepoView {
   /** The files that hold a literal text, at least its longest line. */
   search(text: string): Promise<string[]>;
   history: RepoHistory;
+  notes: Notes;
+}
+
+/** Spares reading a file again in a later run. Answers are the same with or without it. */
+export interface Notes {
+  /** `learn` may depend only on a file's text, and gives plain data, or undefined if it could not read. */
+  on<Fact>(topic: string, learn: (path: string) => Fact | undefined): (path: string) => Fact | undefined;
+  /** Stores what has been learned so far. */
+  keep(): void;
 }
 
 export interface RepoHistory {

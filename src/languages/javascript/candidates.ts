@@ -43,11 +43,17 @@ function clauseOf(text: string, { start }: PossibleImport): string | undefined {
 
 const wordsIn = (text: string): string[] => text.match(/[\w$\x80-\uffff]+/g) ?? [];
 
-/** Every name that a candidate may import; undefined if only a parse can tell. */
-export function possibleNames(text: string, candidate: PossibleImport): string[] | undefined {
+/** A possible import as it is noted: its specifier, and every name that it may take, unless only a parse can tell. */
+export type Mention = [specifier: string, names?: string];
+
+export function mentionOf(text: string, candidate: PossibleImport): Mention {
   const clause = clauseOf(text, candidate);
-  return clause === undefined || /[*'"]/.test(clause) ? undefined : ['default', ...wordsIn(clause)];
+  return clause === undefined || /[*'"]/.test(clause)
+    ? [candidate.specifier]
+    : [candidate.specifier, clause.slice(clause.indexOf('port') + 4).trim()];
 }
+
+export const namesIn = (names: string): string[] => ['default', ...wordsIn(names)];
 
 /** Returns a test of whether a CommonJS module may assign what a candidate loads to its `exports`. */
 function assignedToExports(text: string): (candidate: PossibleImport) => boolean {

@@ -1,7 +1,7 @@
 import { addTo, memoize } from '../../base/collections.ts';
 import { placeIn } from '../../base/source.ts';
 import type { Link } from '../language.ts';
-import { type PossibleImport, plainlyExports, possibleImports, possibleNames } from './candidates.ts';
+import { type Mention, mentionOf, namesIn, plainlyExports, possibleImports } from './candidates.ts';
 import type { Modules } from './modules.ts';
 
 /** The graph as far as it concerns some files. */
@@ -49,7 +49,7 @@ export function focusOn(modules: Modules, isTarget: (file: string) => boolean): 
   }
   const leadingStars = memoize((file: string) =>
     modules
-      .moduleOf(file)
+      .exportsOf(file)
       .stars.flatMap((star) => resolve(star, file) ?? [])
       .filter(leads)
       .reverse(),
@@ -63,13 +63,12 @@ export function focusOn(modules: Modules, isTarget: (file: string) => boolean): 
       const { file, name, named } = next;
       if (!leads(file) || seen.has(`${file}\0${name}`)) continue;
       seen.add(`${file}\0${name}`);
-      const text = modules.textOf(file);
-      if (text.length > SMALL_FILE && !modules.isParsed(file)) {
-        const endsHere = named && !passesOn(file).length && /\.[cm]?jsx?$/.test(file);
-        if (endsHere || plainlyExports(text, name)) return { file, name, typeOnly: false };
-        if (!named && !passesOn(file).length && !text.includes(name)) continue;
+      const text = passesOn(file).length ? '' : modules.textOf(file);
+      if (text.length > SMALL_FILE) {
+        if ((named && /\.[cm]?jsx?$/.test(file)) || plainlyExports(text, name)) return { file, name, typeOnly: false };
+        if (!named && !text.includes(name)) continue;
       }
-      const { exports, stars, fault } = modules.moduleOf(file);
+      const { exports, stars, isWhole } = modules.exportsOf(file);
       const found = exports.get(name);
       if (found?.specifier) {
         const source = resolve(found.specifier, file);
@@ -78,7 +77,7 @@ export function focusOn(modules: Modules, isTarget: (file: string) => boolean): 
         if (source && found.name) pending.push({ file: source, name: found.name, named: true });
       } else if (found) return { file, name, typeOnly: found.typeOnly };
       // It may be a component, a file to come, or one that is half written.
-      else if (fault || (named ? !stars.length : !modules.exists(file))) return { file, name, typeOnly: false };
+      else if (!isWhole || (named ? !stars.length : !modules.exists(file))) return { file, name, typeOnly: false };
       else if (name !== 'default')
         for (const source of leadingStars(file)) pending.push({ file: source, name, named: false });
     }
@@ -86,16 +85,34 @@ export function focusOn(modules: Modules, isTarget: (file: string) => boolean): 
   }
   const origins = memoize((file: string) => memoize((name: string) => origin(file, name)));
 
-  function matters(candidate: PossibleImport, file: string, text: string): boolean {
-    const direct = resolve(candidate.specifier, file);
+  const reachesTarget = (file: string, name: string): boolean => isTarget(origins(file)(name)?.file ?? '');
+
+  /** The exports of a barrel that come from a target; undefined if they cannot be listed. */
+  const leadingNames = memoize((barrel: string): string[] | undefined => {
+    const files = new Set([barrel]);
+    const names = new Set<string>();
+    for (const file of files) {
+      const { exports, isWhole } = modules.exportsOf(file);
+      if (!isWhole || !modules.exists(file)) return undefined;
+      for (const name of exports.keys()) names.add(name);
+      for (const source of leadingStars(file)) files.add(source);
+    }
+    return [...names].filter((name) => reachesTarget(barrel, name));
+  });
+
+  function matters([specifier, names]: Mention, file: string): boolean {
+    const direct = resolve(specifier, file);
     if (!direct || !leads(direct)) return false;
-    const reachesTarget = (name: string): boolean => isTarget(origins(direct)(name)?.file ?? '');
-    return isTarget(direct) || (possibleNames(text, candidate)?.some(reachesTarget) ?? true);
+    if (isTarget(direct)) return true;
+    return names === undefined
+      ? (leadingNames(direct)?.some((name) => modules.read(file).includes(name)) ?? true)
+      : namesIn(names).some((name) => reachesTarget(direct, name));
   }
 
   function linksFrom(file: string): Link[] {
+    if (!modules.mentionsIn(file).some((mention) => matters(mention, file))) return [];
     const text = modules.read(file);
-    const relevant = possibleImports(text).filter((candidate) => matters(candidate, file, text));
+    const relevant = possibleImports(text).filter((candidate) => matters(mentionOf(text, candidate), file));
     const last = relevant.at(-1);
     if (!last) return [];
     const calls = relevant.some(({ start, end }) => text.slice(start, end).includes('('));

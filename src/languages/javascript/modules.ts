@@ -2,10 +2,12 @@ import { memoize } from '../../base/collections.ts';
 import type { Repo } from '../../repo/repo.ts';
 import type { UnreadFile } from '../language.ts';
 import { sourceFiles } from '../source-files.ts';
-import { possibleImports, possibleReexports } from './candidates.ts';
+import { type Mention, mentionOf, possibleImports, possibleReexports } from './candidates.ts';
 import { isScript, type Module } from './module.ts';
 import { type Extent, parseModule } from './parse-module.ts';
 import { createResolver, type Resolve } from './resolver.ts';
+
+type Exports = Pick<Module, 'exports' | 'stars'> & { isWhole: boolean };
 
 /** A repository's scripts, each read and parsed only when asked for. */
 export interface Modules {
@@ -16,7 +18,10 @@ export interface Modules {
   textOf(file: string): string;
   parse(file: string, text: string, extent?: Extent): Module;
   moduleOf(file: string): Module;
-  isParsed(file: string): boolean;
+  /** What a file passes on from others, and what it declares, as far as a parse shows. */
+  exportsOf(file: string): Exports;
+  /** Its text that looks like an import. */
+  mentionsIn(file: string): Mention[];
   /** The files that it may import, and those among them whose exports it may pass on. Neither parses. */
   mentions(file: string): string[];
   passesOn(file: string): string[];
@@ -33,7 +38,12 @@ export function openModules(repo: Repo, planned: (path: string) => boolean): Mod
     specifiers.flatMap((specifier) => resolve(specifier, from) ?? []);
   const exists = (file: string): boolean => repo.kind(file) === 'file';
 
-  const read = (file: string): string => (isScript(file) ? readAny(file) : '');
+  // A file is often wanted twice in a row, and there are too many to remember them all.
+  let last = { file: '', text: '' };
+  function read(file: string): string {
+    if (file !== last.file) last = { file, text: isScript(file) ? readAny(file) : '' };
+    return last.text;
+  }
   const textOf = memoize(read);
 
   function parse(file: string, text: string, extent?: Extent): Module {
@@ -46,6 +56,24 @@ export function openModules(repo: Repo, planned: (path: string) => boolean): Mod
     parsed.set(file, module);
     return module;
   }
+
+  /** Nothing is noted of a file that could not be read, so that each run reports it, nor of one that a filter has locked. */
+  function noted<Fact>(topic: string, learn: (text: string, file: string) => Fact): (file: string) => Fact {
+    const recall = repo.notes.on(topic, (file) =>
+      read(file) && !read(file).includes('\0') ? learn(read(file), file) : undefined,
+    );
+    return (file) => (isScript(file) ? recall(file) : undefined) ?? learn(read(file), file);
+  }
+  const mentionsIn = noted('imports', (text) => possibleImports(text).map((one) => mentionOf(text, one)));
+  const reexportsIn = noted('reexports', possibleReexports);
+  // The syntax depends on the extension.
+  const exportsIn = memoize((extension: string) =>
+    noted(`exports${extension}`, (_, file) => {
+      const { exports, stars, fault } = moduleOf(file);
+      return fault ? undefined : ([[...exports], stars] as const);
+    }),
+  );
+
   return {
     resolve,
     exists,
@@ -53,14 +81,20 @@ export function openModules(repo: Repo, planned: (path: string) => boolean): Mod
     textOf,
     parse,
     moduleOf,
-    isParsed: (file) => parsed.has(file),
+    exportsOf: memoize((file): Exports => {
+      const known = exportsIn(/(?:\.d)?\.\w+$/.exec(file)?.[0] ?? '')(file);
+      if (known) return { exports: new Map(known[0]), stars: known[1], isWhole: true };
+      const { exports, stars, fault } = moduleOf(file);
+      return { exports, stars, isWhole: !fault };
+    }),
+    mentionsIn,
     mentions: memoize((file) =>
       resolveAll(
-        possibleImports(read(file)).map(({ specifier }) => specifier),
+        mentionsIn(file).map(([specifier]) => specifier),
         file,
       ),
     ),
-    passesOn: memoize((file) => resolveAll(possibleReexports(textOf(file)), file)),
+    passesOn: memoize((file) => resolveAll(reexportsIn(file), file)),
     unread,
   };
 }

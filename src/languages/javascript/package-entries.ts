@@ -28,9 +28,13 @@ export function findPackageEntries(
   const fileAt = memoize((request: string): string | undefined => {
     const path = request.replace(/\/$/, '');
     const built = /(?:^|\/)dist\//.test(path) ? sourceOf(path) : undefined;
-    const owner = exists(child(path, 'package.json')) ? packages.enclosing(path) : undefined;
-    return built ?? probeFile(path, exists, request.endsWith('/')) ?? (owner && mainOf(owner)) ?? sourceOf(path);
+    return built ?? probeFile(path, exists, request.endsWith('/')) ?? entryAt(path) ?? sourceOf(path);
   });
+
+  function entryAt(dir: string): string | undefined {
+    const owner = exists(child(dir, 'package.json')) ? packages.enclosing(dir) : undefined;
+    return owner && mainOf(owner);
+  }
 
   function mainOf({ dir, json }: Package): string | undefined {
     const declared = [json.source, json.module, json.main, json.types].filter((path) => typeof path === 'string');

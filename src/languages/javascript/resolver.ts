@@ -30,15 +30,14 @@ const NO_CONDITIONS: readonly string[] = [];
 
 /** Resolves over the git file list, so it needs no `node_modules` and no build. `planned` tells files about to be created. */
 export function createResolver(repo: Repo, planned: (path: string) => boolean, fault: ReportFault): Resolve {
-  const files = new Set(repo.files);
   const links = new Set(repo.links);
-  const exists: FileTest = (path) => files.has(path);
+  const exists: FileTest = repo.isFile;
   const packages = findPackages(repo, fault);
   const configs = findProjects(tsconfigReader(repo, packages, fault), exists);
   const lookup: Lookup = { ...findPackageEntries(packages, configs.building, exists), packages, exists, planned };
 
   function resolve(specifier: string, importer: Importer): string | undefined {
-    const request = specifier.replace(/\?.*/, '');
+    const request = specifier.includes('?') ? specifier.slice(0, specifier.indexOf('?')) : specifier;
     if (request.startsWith('node:')) return undefined;
     const found = (isRelativeSpecifier(request) ? resolveRelative : resolveBare)(request, importer, lookup);
     return found && links.has(found) ? repo.real(found) : found;
@@ -49,9 +48,12 @@ export function createResolver(repo: Repo, planned: (path: string) => boolean, f
     memoize((dir: string) => memoize((specifier: string) => resolve(specifier, { dir, projects }))),
   );
   const packageDir = (dir: string): string => packages.enclosing(dir)?.dir ?? dir;
-  const inDirectory = memoize((file: string) => answers(configs.of(file))(dirOf(file)));
-  const inPackage = memoize((file: string) => answers(configs.of(file))(packageDir(dirOf(file))));
-  return (specifier, from) => (specifier[0] === '.' ? inDirectory : inPackage)(from)(specifier);
+  // A file's imports are resolved one after another.
+  let last: { from: string; projects: Project[]; dir: string } | undefined;
+  return (specifier, from) => {
+    if (last?.from !== from) last = { from, projects: configs.of(from), dir: dirOf(from) };
+    return answers(last.projects)(specifier[0] === '.' ? last.dir : packageDir(last.dir))(specifier);
+  };
 }
 
 function resolveRelative(specifier: string, { dir, projects }: Importer, lookup: Lookup): string | undefined {

@@ -1,5 +1,12 @@
+import { child, dirOf } from '../../base/paths.ts';
+
 /** The repository path that a relative path leads to from `dir`. It starts with `..` if it leaves the repository. */
 export function joinPath(dir: string, path: string): string {
+  // Most are a few steps up and then plain names, which need no splitting.
+  let [base, at] = [dir, path.startsWith('./') ? 2 : 0];
+  for (; base && path.startsWith('../', at); at += 3) base = dirOf(base);
+  const rest = path.slice(at);
+  if (!dir.startsWith('..') && !/^[./]|\/[./]|\/$/.test(rest)) return child(base, rest);
   const segments = dir ? dir.split('/') : [];
   for (const segment of path.split('/')) {
     if (segment === '..' && segments.length && segments.at(-1) !== '..') segments.pop();

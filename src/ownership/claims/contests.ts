@@ -44,7 +44,7 @@ export function findContests<Claim extends Expanded>(
 
 function fileContests<Claim extends Expanded>(claims: Claim[]): Contest<Claim>[] {
   const isNew = (claim: Claim): boolean => isFileGlob(claim.glob) && !claim.files.length;
-  const named = indexFiles([...new Set(claims.filter(isNew).map((claim) => claim.glob.base))]);
+  const named = indexFiles(new Set(claims.filter(isNew).map((claim) => claim.glob.base)));
   const holders = new Map<string, number[]>();
   claims.forEach((claim, n) => {
     const glob = { ...claim.glob, nocase: claim.glob.nocase || !caseMatters(claim.glob) };
