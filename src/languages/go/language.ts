@@ -1,9 +1,8 @@
 import type { Language } from '../language.ts';
-import { SUFFIXED } from '../test-names.ts';
 import { onTreeSitter } from '../tree-sitter/reader.ts';
 
 export const go: Language = {
   name: 'Go',
   ...onTreeSitter('go', 'go', () => import('./reader.ts')),
-  tests: { names: [SUFFIXED], besideSource: true },
+  tests: { names: [/^(.+)_test\.go$/], besideSource: true },
 };

@@ -1,10 +1,22 @@
 import type { Reader } from '../tree-sitter/reader.ts';
+import { cases } from './cases.ts';
+import { linksTo } from './links.ts';
+import { openMembers } from './members.ts';
+import { isUsable } from './outline.ts';
+import { isGoFile, openPackages } from './packages.ts';
+import { openUses } from './uses.ts';
 
 export const reader: Reader = {
-  open: (s) => ({
-    linksTo: () => () => [],
-    defines: (f) => s.parse(s.read(f), (r) => r.descendantsOfType('identifier').map((n) => n.text)),
-    usesMember: () => false,
-  }),
-  cases: () => [],
+  open(sources) {
+    const packages = openPackages(sources.repo);
+    const uses = openUses(packages, sources.parse);
+    const members = openMembers(packages, uses);
+    const { fileAt } = packages;
+    return {
+      linksTo: (isTarget) => linksTo(sources, packages, uses, isTarget),
+      defines: (path) => [...fileAt(path).declared().keys().filter(isUsable), ...members.declaredIn(fileAt(path))],
+      usesMember: (user, path, name) => isGoFile(user) && members.isUsedBy(fileAt(user), fileAt(path), name),
+    };
+  },
+  cases,
 };
