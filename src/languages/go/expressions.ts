@@ -13,6 +13,8 @@ export interface Expressions {
 }
 
 const MAX_DEPTH = 64;
+/** Spares the search of a whole package for these. */
+const PREDECLARED = /^(?:any|bool|byte|error|rune|string|(?:u?int|float)\d*)$/;
 /** Built-in functions whose result has the type of their first argument. */
 const PASSING_ON = ['new', NEW_AS_CALL, 'make', 'append'];
 /** Standard packages whose results have their caller's types. */
@@ -76,7 +78,8 @@ export function expressionsIn(file: GoFile, scopes: Scopes, packages: Packages, 
       case 'type_identifier':
       case 'package_identifier': {
         const local = localAt(node);
-        return local ? typeOf(local.source, local.index) : { kind: 'reference', file, home: file, name: node.text };
+        if (local) return typeOf(local.source, local.index);
+        return PREDECLARED.test(node.text) ? FOREIGN : { kind: 'reference', file, home: file, name: node.text };
       }
       case 'selector_expression':
       case 'qualified_type':

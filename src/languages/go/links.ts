@@ -6,8 +6,9 @@ import type { Sources } from '../tree-sitter/reader.ts';
 import type { Import } from './header.ts';
 import { isExported, isUsable, lastPart } from './outline.ts';
 import { canSee, type GoFile, goFile, inOnePackage, isGoFile, isImportable, type Packages } from './packages.ts';
-import { followsDot, previous, type Span } from './tokens.ts';
-import { type Use, type Uses, type Word, wordFinder } from './uses.ts';
+import { followsDot, type Span } from './tokens.ts';
+import type { Use, Uses } from './uses.ts';
+import { qualifierOf, type Word, wordFinder } from './words.ts';
 
 /** A name that a target declares. */
 interface Offer {
@@ -59,7 +60,7 @@ export function linksTo(
         if (inOnePackage(user, file)) return isSelected === isMethod && !user.declared().has(name);
         if (!specs.length || !isImportable(file) || !isExported(word.text)) return false;
         if (!isSelected) return isDotted && !isMethod;
-        return isMethod || specs.some(({ alias }) => mayQualify(user, word, alias ?? file.packageName));
+        return isMethod || specs.some(({ alias }) => qualifierOf(user.code(), word) === (alias ?? file.packageName));
       });
       return offers.length ? { ...word, offers } : [];
     });
@@ -115,9 +116,4 @@ export function linksTo(
     }
     return [...links.values()];
   };
-}
-
-function mayQualify(user: GoFile, { at }: Word, qualifier: string): boolean {
-  const dot = previous(user.code(), at);
-  return user.code().endsWith(qualifier, previous(user.code(), dot) + 1);
 }

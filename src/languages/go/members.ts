@@ -3,7 +3,8 @@ import { isExported, lastPart } from './outline.ts';
 import { canSee, type GoFile, inOnePackage, type Packages } from './packages.ts';
 import { followsDot } from './tokens.ts';
 import type { Type } from './types.ts';
-import { type Uses, wordFinder } from './uses.ts';
+import type { Uses } from './uses.ts';
+import { wordFinder } from './words.ts';
 
 export interface Members {
   /** The fields of a file's structs and the methods of its interfaces, as `Type.member`. */

@@ -5,7 +5,7 @@ import { areBuiltTogether, constraintOf, isIgnored } from './constraints.ts';
 import { type Header, headerOf, type Import } from './header.ts';
 import { type ImportSpace, importSpaces } from './modules.ts';
 import { type Declaration, declarationsIn, lastPart } from './outline.ts';
-import { codeOf } from './tokens.ts';
+import { codeOf, LETTER } from './tokens.ts';
 
 export interface GoFile extends Header {
   path: string;
@@ -36,6 +36,10 @@ export interface Packages {
   /** A name in the package of `home`, or in the one that is imported from the directory `home`. */
   find(user: GoFile, home: GoFile | string, name: string): Definition | undefined;
 }
+
+/** What can stand before a name that is being declared, on its line. */
+const BEFORE_METHOD = '[)/]';
+const BEFORE_NAME = String.raw`(?:func|(?:type|var|const)[ (]*|[\n,;/])`;
 
 /** The go command passes over files whose names start with `_` or `.`. */
 export const isGoFile = (path: string): boolean => /(?:^|\/)[^_./][^/]*\.go$/.test(path);
@@ -92,12 +96,15 @@ export function openPackages(repo: Repo): Packages {
 
   function search(user: GoFile, home: GoFile | string, name: string): Definition | undefined {
     const dir = typeof home === 'string' ? home : home.dir;
-    const words = name.includes('.') ? [lastPart(name), name.slice(0, name.indexOf('.'))] : [name];
+    const lead = name.includes('.') ? BEFORE_METHOD : BEFORE_NAME;
+    const mayDeclare = new RegExp(
+      `${RegExp.escape(lastPart(name))}(?!${LETTER})(?<=${lead}[ \\t]*${RegExp.escape(lastPart(name))})`,
+    );
     const tests = user.isTest && user.dir === dir ? pathsIn(dir).filter((path) => path.endsWith('_test.go')) : [];
     for (const path of [...sourcesIn(dir), ...tests]) {
       const file = fileAt(path);
       if (typeof home === 'string' ? !isImportable(file) : !inOnePackage(home, file)) continue;
-      const declaration = words.every((word) => file.text.includes(word)) && file.declared().get(name);
+      const declaration = mayDeclare.test(file.text) && file.declared().get(name);
       if (declaration && canSee(user, file)) return { file, name, declaration };
     }
     return undefined;

@@ -60,7 +60,8 @@ function declaredBy(node: Node, type: string, scope: Node): Declared[] {
     }
     case 'type_spec':
     case 'type_alias':
-      return typed(node.startIndex, field('type'));
+      // Inside itself, a package-level type goes by its name, which has its methods.
+      return typed(scope.type === 'source_file' ? node.endIndex : node.startIndex, field('type'));
     case 'var_spec':
     case 'const_spec':
       if (field('type')) return typed(node.endIndex, field('type'));

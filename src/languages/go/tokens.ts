@@ -20,11 +20,15 @@ export const codeOf = (text: string): string =>
   );
 
 /** The offset of the last character before `at` that is no space. */
-export function previous(code: string, at: number): number {
+export function previous(code: string, at: number, limit = -1): number {
   let before = at - 1;
-  while (code.charCodeAt(before) <= 32) before--;
+  while (before > limit && code.charCodeAt(before) <= 32) before--;
   return before;
 }
+
+/** Whether Go ends a statement with the character at an offset, if the line ends there. */
+export const endsStatement = (code: string, last: number): boolean =>
+  ENDS_STATEMENT.test(code.charAt(last)) || code.endsWith('++', last + 1) || code.endsWith('--', last + 1);
 
 export const followsDot = (code: string, at: number): boolean => {
   const before = previous(code, at);
@@ -51,7 +55,7 @@ export function statementsIn(code: string, span: Span, byLayout = false): Span[]
       if (char === 40 || char === 91 || char === 123 /* ([{ */) depth++;
       else if (depth && (char === 41 || char === 93 || char === 125) /* )]} */) depth--;
     } else if (start >= 0 && (char === 10 ? !depth || byLayout : char === 59 && !depth)) {
-      const isComplete = !depth && (char === 59 || ENDS_STATEMENT.test(code[last] as string));
+      const isComplete = !depth && (char === 59 || endsStatement(code, last));
       if (!isComplete && !matchAt(DECLARATION, code, at + 1)) continue;
       statements.push({ start, end: last + 1 });
       [start, depth] = [-1, 0];

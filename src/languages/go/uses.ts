@@ -9,13 +9,9 @@ import { literalsByKey } from './literals.ts';
 import { type Declaration, isExported } from './outline.ts';
 import type { Definition, GoFile, Packages } from './packages.ts';
 import { scopesOf } from './scopes.ts';
-import { followsDot, LETTER, matchAt } from './tokens.ts';
+import { followsDot, matchAt } from './tokens.ts';
 import { FOREIGN, openTypes, type Type, type Types } from './types.ts';
-
-export interface Word {
-  text: string;
-  at: number;
-}
+import { plainUses, qualifierOf, type Word } from './words.ts';
 
 /** A package-level name without a qualifier, one with a qualifier, or a member of a type. */
 export type Use = { kind: 'bare' } | { kind: 'qualified'; spec: Import } | { kind: 'member'; of(): Type };
@@ -23,7 +19,7 @@ export type Use = { kind: 'bare' } | { kind: 'qualified'; spec: Import } | { kin
 export interface Uses {
   types: Types;
   declaredType(definition: Definition): Type;
-  /** Visits those of the words that use something, in order. `matters` is asked as late as possible. */
+  /** Visits those of the words that use something. `matters` is asked as late as possible. */
   visit<W extends Word>(
     file: GoFile,
     words: W[],
@@ -32,21 +28,9 @@ export interface Uses {
   ): void;
 }
 
-const IS_LETTER = new RegExp(LETTER);
 const COLON = /\s*:/y;
 /** Bounds the chain of variables whose types come from one another. */
 const MAX_NESTING = 12;
-
-/** Finds whole words in the code of a file. The text comes first, since most files hold none of them. */
-export function wordFinder(words: string[]): (file: GoFile) => Word[] {
-  const pattern = new RegExp(`(?:${words.map(RegExp.escape).join('|')})(?!${LETTER})`, 'g');
-  return (file) => {
-    const found: Word[] = [];
-    for (const { 0: text, index: at } of words.length ? file.text.matchAll(pattern) : [])
-      if (!IS_LETTER.test(file.text[at - 1] ?? '') && file.code()[at] === text[0]) found.push({ text, at });
-    return found;
-  };
-}
 
 export function openUses(packages: Packages, parse: Parse): Uses {
   const types = openTypes(packages, declaredType);
@@ -95,14 +79,28 @@ export function openUses(packages: Packages, parse: Parse): Uses {
     };
   }
 
+  function plainUse(file: GoFile, word: Word, isPlain: ReturnType<typeof plainUses>): Use | undefined {
+    if (!followsDot(file.code(), word.at)) return isPlain(word.text, word.at) ? { kind: 'bare' } : undefined;
+    const qualifier = qualifierOf(file.code(), word);
+    const spec = qualifier && isPlain(qualifier, word.at) && packages.importNamed(file, qualifier);
+    return spec ? { kind: 'qualified', spec } : undefined;
+  }
+
   const visit: Uses['visit'] = (file, words, matters, take) => {
     const around = ({ at }: Word): Declaration | undefined => {
       const declaration = file.declarations()[partitionPoint(file.declarations(), ({ end }) => end <= at)];
       return declaration && declaration.start <= at ? declaration : undefined;
     };
     for (const [declaration, group] of Map.groupBy(words, around)) {
-      const open = group.filter(matters);
-      if (!declaration || !open.length) continue;
+      if (!declaration || !group.some(matters)) continue;
+      const isPlain = plainUses(file.code(), declaration);
+      const doubtful = group.filter((word) => {
+        const use = matters(word) && plainUse(file, word, isPlain);
+        if (use) take(word, use);
+        return !use;
+      });
+      const open = doubtful.filter(matters);
+      if (!open.length) continue;
       const wanted = open.map(({ at }) => at);
       const { text, offsets } = excerptOf(file.code(), declaration, wanted);
       parse(text, (root) => {
