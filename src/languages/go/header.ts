@@ -18,6 +18,9 @@ export interface Header {
 const TOKEN = new RegExp(String.raw`${COMMENT}|${STRING}|${LETTER}+|\.`, 'g');
 const KEYWORDS = new Set(['func', 'type', 'var', 'const']);
 
+/** A slice would keep the whole text of its file alive, for as long as the path is remembered. */
+const copyOf = (slice: string): string => ` ${slice}`.slice(1);
+
 export function headerOf(text: string): Header {
   const header: Header = { packageName: '', imports: [] };
   let last = '';
@@ -28,7 +31,7 @@ export function headerOf(text: string): Header {
       if (!last && token.startsWith('//go:build ')) header.buildLine = token.slice('//go:build '.length);
     } else if (token[0] === '"' || token[0] === '`') {
       const alias = last === 'import' ? undefined : last;
-      header.imports.push({ path: token.slice(1, -1), alias, start: match.index, end: TOKEN.lastIndex });
+      header.imports.push({ path: copyOf(token.slice(1, -1)), alias, start: match.index, end: TOKEN.lastIndex });
       last = 'import';
     } else {
       if (last === 'package') header.packageName = token;

@@ -91,7 +91,10 @@ export function openPackages(repo: Repo): Packages {
       const dir = resolve(user, spec);
       return name === (dir === undefined ? nameOf(spec.path) : packageNameOf(dir));
     };
-    return user.imports.find((spec) => (spec.alias ? spec.alias === name : isNamed(spec)));
+    const unnamed = user.imports.filter(({ alias }) => !alias);
+    // Learning a package's name takes a file, so the likely one is tried first.
+    const likely = unnamed.filter(({ path }) => nameOf(path) === name);
+    return user.imports.find(({ alias }) => alias === name) ?? likely.find(isNamed) ?? unnamed.find(isNamed);
   }
 
   function search(user: GoFile, home: GoFile | string, name: string): Definition | undefined {

@@ -19,7 +19,7 @@ export type Use = { kind: 'bare' } | { kind: 'qualified'; spec: Import } | { kin
 export interface Uses {
   types: Types;
   declaredType(definition: Definition): Type;
-  /** Visits those of the words that use something. `matters` is asked as late as possible. */
+  /** Visits the words that use something, less some repeats. `matters` is asked as late as possible. */
   visit<W extends Word>(
     file: GoFile,
     words: W[],
@@ -91,6 +91,7 @@ export function openUses(packages: Packages, parse: Parse): Uses {
       const declaration = file.declarations()[partitionPoint(file.declarations(), ({ end }) => end <= at)];
       return declaration && declaration.start <= at ? declaration : undefined;
     };
+    const parsed = new Set<string>();
     for (const [declaration, group] of Map.groupBy(words, around)) {
       if (!declaration || !group.some(matters)) continue;
       const isPlain = plainUses(file.code(), declaration);
@@ -103,6 +104,10 @@ export function openUses(packages: Packages, parse: Parse): Uses {
       if (!open.length) continue;
       const wanted = open.map(({ at }) => at);
       const { text, offsets } = excerptOf(file.code(), declaration, wanted);
+      // Tests repeat their setup, and the same code has the same uses.
+      const gist = text.replace(/^func \w+/, '').replace(/\s{2,}/g, ' ');
+      if (parsed.has(gist)) continue;
+      parsed.add(gist);
       parse(text, (root) => {
         const useOf = usesIn(file, root);
         for (const [n, word] of open.entries()) {
