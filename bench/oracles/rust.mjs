@@ -1,6 +1,7 @@
 // rust-analyzer's edges: from a name in a path to the file that defines that module, item or macro.
 // Methods, fields, variants and associated items are left out, since they need types. So is the `crate` of `pub(crate)`.
-// Needs `cargo` and `rust-analyzer` on PATH, and RUST_SRC_PATH set to the standard library's sources.
+// Needs `cargo` and `rust-analyzer` on PATH, and RUST_SRC_PATH set to the standard library's sources. Offline,
+// take the Cargo.toml out of that directory, or `format!` and the like are not expanded.
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -15,11 +16,14 @@ const underscored = (name) => name.replaceAll('-', '_');
 /** The workspace's crates as a rust-project.json, which needs no third-party crate. */
 function describeProject(root, copy) {
   const { packages } = JSON.parse(run(root, 'cargo', 'metadata', '--no-deps', '--offline', '--format-version=1'));
-  const crates = packages.flatMap((owner) => owner.targets.map((target) => ({ owner, target })));
+  const tested = packages.flatMap((owner) => owner.targets.map((target) => ({ owner, target, isTested: true })));
+  // As in Cargo, others depend on a library without its dev-dependencies, which could form a cycle.
+  const plain = tested.filter(({ target }) => isLibrary(target)).map((one) => ({ ...one, isTested: false }));
+  const crates = [...tested, ...plain];
   const isPatched = (name) =>
     new RegExp(`^\\[patch[^[]*^${name} *=`, 'm').test(fs.readFileSync(join(root, 'Cargo.toml'), 'utf8'));
   const libraryOf = ({ name, rename }) => {
-    const crate = crates.findIndex(({ owner, target }) => owner.name === name && isLibrary(target));
+    const crate = crates.findLastIndex(({ owner, target }) => owner.name === name && isLibrary(target));
     return crate < 0 ? [] : { crate, name: underscored(rename ?? crates[crate].target.name) };
   };
   const dependenciesOf = ({ owner, target }, isDev) =>
@@ -33,8 +37,8 @@ function describeProject(root, copy) {
       display_name: underscored(crate.target.name),
       root_module: join(copy, relative(root, crate.target.src_path)),
       edition: crate.target.edition,
-      // A library's dev-dependencies may form a cycle. rust-analyzer drops the edge that closes it.
-      deps: [...dependenciesOf(crate, false), ...dependenciesOf(crate, true)],
+      deps: [...dependenciesOf(crate, false), ...(crate.isTested ? dependenciesOf(crate, true) : [])],
+      is_proc_macro: crate.target.kind.includes('proc-macro'),
       cfg: ['test', 'unix', ...Object.keys(crate.owner.features).map((name) => `feature="${name}"`)],
       is_workspace_member: true,
       source: { include_dirs: [copy], exclude_dirs: [] },
@@ -76,6 +80,7 @@ async function readIndex(index, copy) {
 const isTarget = (file) => file.endsWith('.rs');
 /** A hover starts with the path of what holds the definition. That of a member ends in a type. */
 const MEMBER = /^\s*```rust\n[\w:]*::[A-Z]\w*\n```\s*```rust/;
+const MACRO_DEFINITION = /^( *)macro_rules! \w+ \{$[\s\S]*?^\1\}/gm;
 
 export async function oracle(repo) {
   // Indexing takes minutes, so a commit's index is kept.
@@ -100,5 +105,10 @@ export async function oracle(repo) {
   const edges = references
     .filter((one) => files.has(one.target) && one.target !== one.file && isPathSegment(one))
     .map(({ file, target }) => `${file} -> ${target}`);
-  return { files: [...files], edges, isTarget: (file) => files.has(file) };
+  // rust-analyzer resolves nothing in the definition of a macro, so it cannot refute what we find there.
+  const known = new Set(edges);
+  const counts = ({ target, at: { source, start } }) =>
+    known.has(`${source.file} -> ${target}`) ||
+    !source.text.matchAll(MACRO_DEFINITION).some(({ index, 0: text }) => index < start && start < index + text.length);
+  return { files: [...files], edges, counts, isTarget: (file) => files.has(file) };
 }

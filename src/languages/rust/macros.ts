@@ -14,11 +14,13 @@ export interface Macros {
 
 const EXPORT = /macro_export/;
 const has = (item: Item, attribute: string): boolean => item.attributes.words.includes(attribute);
+/** A macro that wraps a definition may add the attribute itself. */
+const isExported = (item: Item): boolean => item.kind === 'macro' && (item.isWrapped || has(item, 'macro_export'));
 
 export function openMacros({ filesWith, outlineOf, packageOf, lineage, bodiesOf }: Modules): Macros {
   const exportsOf = memoize((owner: Package) =>
     Map.groupBy(
-      filesWith(owner, EXPORT).flatMap((file) => outlineOf(file).items.filter((item) => has(item, 'macro_export'))),
+      filesWith(owner, EXPORT).flatMap((file) => outlineOf(file).items.filter(isExported)),
       ({ name }) => name,
     ),
   );

@@ -94,9 +94,12 @@ export function openModules(sources: Sources): Modules {
     if (owner.isCrateRoot(file)) return undefined;
     const dirs = ancestors(nameOf(file) === 'mod.rs' ? dirOf(file) : file).filter((dir) => isWithin(owner.dir, dir));
     for (const dir of dirs) if (declaredIn(dir).has(file)) return declaredIn(dir).get(file);
+    const loaded = loadedByPath(owner);
+    const beside = [...loaded.keys()].filter((one) => dirOf(one) === dirs[0]).flatMap(modLines);
+    const declaring = loaded.get(file) ?? beside.find((item) => filesOf(item).includes(file))?.scope;
     // A file that no `mod` line names yet belongs where its path says.
     const likely = ownersOf(dirs[0] ?? '').find((one) => one !== file);
-    return loadedByPath(owner).get(file) ?? (likely ? outlineOf(likely).top : undefined);
+    return declaring ?? (likely ? outlineOf(likely).top : undefined);
   });
 
   function lineage(scope: Scope): Scope[] {

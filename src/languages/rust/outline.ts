@@ -25,6 +25,7 @@ interface Group {
   /** The type that its members belong to. */
   owner?: string;
   variants?: string[];
+  isWrapped?: boolean;
 }
 
 /** What stands before an item's keyword. */
@@ -107,7 +108,14 @@ export function readOutline(file: string, tokens: Tokens, layout?: Layout): Outl
     const { words: marks, paths } = head.attributes;
     const kind = marks.some((mark) => mark.startsWith('proc_macro')) ? 'macro' : (KINDS.get(keyword) as Item['kind']);
     const derived = marks.includes('proc_macro_derive') ? marks[marks.indexOf('proc_macro_derive') + 1] : undefined;
-    const item: Item = { kind, name: derived ?? name, scope: scopeFor(group), offset: offsets[index] ?? 0, ...head };
+    const item: Item = {
+      kind,
+      name: derived ?? name,
+      scope: scopeFor(group),
+      offset: offsets[index] ?? 0,
+      isWrapped: !!group.isWrapped,
+      ...head,
+    };
     if (kind === 'module' && words[index + 1] === '{') item.body = scopeFor(group, paths[0] || stemOf(name));
     if (keyword === 'enum') item.variants = [];
     outline.items.push(item);
@@ -169,7 +177,10 @@ export function readOutline(file: string, tokens: Tokens, layout?: Layout): Outl
         if (next > index + 1) {
           // Brackets outside any item are a macro's or an `extern` block's, and hold more of the same.
           const passesOn = !body && !isList && group.holds !== 'code';
-          enter(index, passesOn ? { holds: group.holds, owner: group.owner } : (word === '{' && body) || {});
+          enter(
+            index,
+            passesOn ? { holds: group.holds, owner: group.owner, isWrapped: true } : (word === '{' && body) || {},
+          );
         } else if (layout) plain.push(index);
         const isEnd = isList ? word === ',' : word === ';' || word === '{';
         if (isEnd && (body || head.visibility || head.attributes.words.length)) [head, body] = [emptyHead(), undefined];

@@ -12,6 +12,8 @@ export interface Package {
   library: string;
   /** In this edition, the path of a `use` starts at the root of the crate. */
   is2015: boolean;
+  /** Its `Cargo.toml` could not be read. */
+  isInvalid: boolean;
   isCrateRoot(file: string): boolean;
   /** By the names that its code knows them by. One from outside the repository is undefined. */
   dependencies(): Map<string, Package | undefined>;
@@ -22,6 +24,8 @@ type Table = Record<string, unknown>;
 const DEPENDENCIES = ['dependencies', 'dev-dependencies', 'dev_dependencies', 'build-dependencies'];
 /** The directories whose files Cargo builds as crates, and the key that turns each off. */
 const DISCOVERED = { 'src/bin': 'autobins', tests: 'autotests', examples: 'autoexamples', benches: 'autobenches' };
+
+const INVALID: Table = {};
 
 const tableOf = (value: unknown): Table => (typeof value === 'object' && value ? (value as Table) : {});
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
@@ -39,8 +43,7 @@ export function openPackages(sources: Sources): (file: string) => Package {
     try {
       return parse(sources.read(child(dir, 'Cargo.toml')).replace(/^\ufeff/, ''));
     } catch {
-      sources.fault(child(dir, 'Cargo.toml'), 'it is not valid TOML');
-      return {};
+      return INVALID;
     }
   });
 
@@ -81,6 +84,7 @@ export function openPackages(sources: Sources): (file: string) => Package {
       library,
       is2015:
         !!manifest.package && (tableOf(about.edition).workspace ? inherited() : (about.edition ?? '2015')) === '2015',
+      isInvalid: manifest === INVALID,
       isCrateRoot: (file) =>
         roots.has(file) || /(?:^|\/)(?:lib|main)\.rs$/.test(file) || discovered.includes(dirOf(below(dir, file))),
       dependencies: once(

@@ -26,6 +26,8 @@ export interface Item {
   visibility: number;
   offset: number;
   attributes: Attributes;
+  /** It stands in the arguments of a macro. */
+  isWrapped: boolean;
   /** Of an inline module. */
   body?: Scope;
   /** Of an enum. */

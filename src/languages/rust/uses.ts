@@ -44,7 +44,8 @@ export function findUses(file: string, sources: Sources, modules: Modules, resol
         if (isModule(holder) && endsHere) add(holder.file, offset);
       }
       for (const meaning of meanings) {
-        if (!isModule(meaning)) meaning !== 'foreign' && add(meaning.scope.file, offset, meaning.name);
+        if (meaning === 'foreign') continue;
+        if (!isModule(meaning)) add(meaning.scope.file, offset, meaning.name);
         else if (isLast) add(meaning.file, offset);
       }
     });
