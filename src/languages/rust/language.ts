@@ -5,8 +5,8 @@ import { onTreeSitter } from '../tree-sitter/reader.ts';
 export const rust: Language = {
   name: 'Rust',
   ...onTreeSitter('rust', 'rs', () => import('./reader.ts')),
-  // `cart/tests.rs` is the module of tests for `cart.rs` or `cart/mod.rs`.
-  tests: { names: [SUFFIXED, /^(tests)\.rs$/], byDirectory: /\.rs$/ },
+  // `tests/case/src/main.rs` is the root of a package that a test builds.
+  tests: { names: [SUFFIXED, /^(tests)\.rs$/], byDirectory: /(?<!\btests?\/.+\/src\/(?:lib|main))\.rs$/ },
   indexName: 'mod',
   inlineTests: true,
   barrelLines: { forwarding: /^pub (?:use|mod) /gm, declaring: /^(?:async )?(?:pub )?(?:const|fn|struct|impl) /gm },

@@ -2,7 +2,7 @@ import { memoize, unique } from '../../base/collections.ts';
 import { placeIn } from '../../base/source.ts';
 import type { Link } from '../language.ts';
 import type { Reader, Sources } from '../tree-sitter/reader.ts';
-import { mayLeadTo } from './candidates.ts';
+import { openCandidates } from './candidates.ts';
 import { findMention } from './members.ts';
 import { openModules } from './modules.ts';
 import { readOutline } from './outline.ts';
@@ -14,10 +14,11 @@ import { findUses } from './uses.ts';
 function open(sources: Sources): ReturnType<Reader['open']> {
   const modules = openModules(sources);
   const resolve = openResolver(modules);
+  const mayLeadTo = openCandidates(sources, modules);
   const usesOf = memoize((file: string) => findUses(file, sources, modules, resolve));
 
   function linksTo(isTarget: (file: string) => boolean): (file: string) => Link[] {
-    const isCandidate = mayLeadTo(isTarget, sources, modules);
+    const isCandidate = mayLeadTo(isTarget);
     return (file) => {
       const uses = isCandidate(file) ? [...usesOf(file)].filter(([target]) => isTarget(target)) : [];
       const source = { file, text: uses.length ? sources.read(file) : '' };
