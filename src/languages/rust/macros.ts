@@ -1,6 +1,7 @@
 // `macro_rules!` has scopes of its own: https://doc.rust-lang.org/reference/macros-by-example.html#scoping-exporting-and-importing
 
 import { memoize } from '../../base/collections.ts';
+import { dirOf } from '../../base/paths.ts';
 import type { Modules } from './modules.ts';
 import type { Package } from './packages.ts';
 import type { Item, Scope } from './scope.ts';
@@ -20,7 +21,7 @@ const isExported = (item: Item): boolean => item.kind === 'macro' && (item.isWra
 export function openMacros({ filesWith, outlineOf, packageOf, lineage, bodiesOf }: Modules): Macros {
   const exportsOf = memoize((owner: Package) =>
     Map.groupBy(
-      filesWith(owner, EXPORT).flatMap((file) => outlineOf(file).items.filter(isExported)),
+      filesWith(owner, dirOf(owner.library), EXPORT).flatMap((file) => outlineOf(file).items.filter(isExported)),
       ({ name }) => name,
     ),
   );

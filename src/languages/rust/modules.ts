@@ -10,8 +10,8 @@ import { type Tokens, tokenize } from './tokens.ts';
 
 export interface Modules {
   packageOf(file: string): Package;
-  /** The files of a package whose text holds a word. */
-  filesWith(owner: Package, word: RegExp): string[];
+  /** The files of a package below a directory whose text matches. */
+  filesWith(owner: Package, dir: string, pattern: RegExp): string[];
   tokensOf(file: string): Tokens;
   outlineOf(file: string): Outline;
   /** The modules that a `mod` stands for. */
@@ -23,18 +23,17 @@ export interface Modules {
   lineage(scope: Scope): Scope[];
 }
 
-const PATH_ATTRIBUTE = /[[,]\s*path\s*=\s*r?#*"/;
+const PATH_ATTRIBUTE = /[[,]\s*path\s*=\s*r?#*"[^"]*"#*\s*\)?\]/;
 
 export function openModules(sources: Sources): Modules {
   const packageOf = openPackages(sources);
   const exists = (file: string): boolean => sources.repo.kind(file) === 'file';
-  const filesIn = memoize((owner: Package) =>
-    sources.files().filter((file) => isWithin(owner.dir, file) && packageOf(file) === owner),
-  );
-  const search = memoize((word: RegExp) =>
-    memoize((owner: Package) => filesIn(owner).filter((file) => word.test(sources.repo.read(file) ?? ''))),
-  );
-  const filesWith: Modules['filesWith'] = (owner, word) => search(word)(owner);
+  const filesWith: Modules['filesWith'] = (owner, dir, pattern) =>
+    sources.repo
+      .filesUnder(dir)
+      .filter(
+        (file) => file.endsWith('.rs') && packageOf(file) === owner && pattern.test(sources.repo.read(file) ?? ''),
+      );
 
   function tokensOf(file: string): Tokens {
     const tokens = tokenize(sources.read(file));
@@ -53,7 +52,7 @@ export function openModules(sources: Sources): Modules {
   const loadedByPath = memoize(
     (owner: Package) =>
       new Map(
-        filesWith(owner, PATH_ATTRIBUTE)
+        filesWith(owner, owner.dir, PATH_ATTRIBUTE)
           .flatMap(modLines)
           .flatMap((item) => pathsOf(item).map((file) => [file, item.scope] as const)),
       ),

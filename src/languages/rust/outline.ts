@@ -134,16 +134,19 @@ export function readOutline(file: string, tokens: Tokens, layout?: Layout): Outl
     const word = words[index] as string;
     if (holds === 'variants' || holds === 'fields')
       return isName(word) && (holds === 'variants' || words[index + 1] === ':') ? index : undefined;
+    if (!KINDS.has(word)) return undefined;
     const name = index + 1 + Number(BEFORE_NAME.has(words[index + 1] ?? ''));
-    return KINDS.has(word) && (isName(words[name]) || words[name] === '_') ? name : undefined;
+    return isName(words[name]) || words[name] === '_' ? name : undefined;
   }
 
   function readGroup(group: Group): void {
     const isList = group.holds === 'fields' || group.holds === 'variants';
     const plain: number[] = [];
     const enter = (open: number, body: Partial<Group>): void => {
-      const inner: Group = { start: open + 1, end: ends.get(open) ?? 0, holds: 'code', around: group, ...body };
-      if (layout || inner.holds !== 'code') groups.push(inner);
+      const { holds = 'code', scope, owner, variants, isWrapped } = body;
+      const [start, end] = [open + 1, ends[open] ?? 0];
+      if (start < end && (layout || holds !== 'code'))
+        groups.push({ start, end, holds, around: group, scope, owner, variants, isWrapped });
     };
     let head = emptyHead();
     let atStart = true;

@@ -29,12 +29,7 @@ export function readCode(file: string, tokens: Tokens): Code {
   for (let index = 0; index < words.length; index++) {
     const word = words[index] as string;
     const scope = scopes[index];
-    if (
-      word === '[' &&
-      /^[#!]#?$/.test(words[index - 1] ?? '') &&
-      (words[index - 1] === '#' || words[index - 2] === '#')
-    )
-      attributeEnd = after(tokens, index);
+    if (word === '[' && words[index - (words[index - 1] === '!' ? 2 : 1)] === '#') attributeEnd = after(tokens, index);
     const isGlobal = word === '::' && !continues(words, index);
     if (!scope || !(isGlobal || isName(word) || word === '$crate')) continue;
 

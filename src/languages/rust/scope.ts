@@ -80,7 +80,8 @@ export function moduleAround(scope: Scope): Scope {
 }
 
 /** A file may be read more than once, so its modules are compared by place. */
-export const isSameModule = (a: Scope, b: Scope): boolean => a.file === b.file && `${a.dirs}` === `${b.dirs}`;
+export const isSameModule = (a: Scope, b: Scope): boolean =>
+  a.file === b.file && a.dirs.length === b.dirs.length && a.dirs.every((dir, n) => dir === b.dirs[n]);
 
 /** The file of `mod r#type;` is `type.rs`. */
 export const stemOf = (name: string): string => name.replace('r#', '');

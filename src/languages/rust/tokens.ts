@@ -7,13 +7,14 @@ export interface Tokens {
   text: string;
   words: string[];
   offsets: number[];
-  /** For each opening bracket, the index of the token that ends its group. */
-  ends: Map<number, number>;
+  /** For each opening bracket, the index of the token that ends its group; 0 for any other token. */
+  ends: Int32Array;
   /** The offset of a string or a comment that never ends, and so hides the rest. */
   unclosed?: number;
 }
 
-const SPACE = /\s*/y;
+/** Half of all tokens, and cheaper to take without the pattern. */
+const SINGLES = new Set('()[]{},;&!#<>');
 const TOKEN = /[bc]?r#*"|[bc]?"|\/[/*]|b?'(?:\\.[^'\n]{0,9}|[^'\n])'|(?:r#|['$])?\p{ID_Continue}+|::|[-=]>|\.\.|./suy;
 const KEYWORDS = new Set(
   `_ as async await break const continue dyn else enum extern false fn for if impl in let loop match mod move mut pub
@@ -55,14 +56,14 @@ function stringEnd(text: string, from: number, opening: string): number | undefi
 function pairBrackets({ words, ends }: Tokens, closesAll?: (index: number) => boolean): boolean {
   const open: number[] = [];
   const closeAll = (end: number): void => {
-    for (const start of open.splice(0)) ends.set(start, end);
+    for (const start of open.splice(0)) ends[start] = end;
   };
   for (let index = 0; index < words.length; index++) {
     const word = words[index];
     if (open.length && closesAll?.(index)) closeAll(index - 1);
     if (word === '(' || word === '[' || word === '{') open.push(index);
     else if ((word === ')' || word === ']' || word === '}') && word === CLOSERS.get(words[open.at(-1) ?? -1] ?? ''))
-      ends.set(open.pop() as number, index);
+      ends[open.pop() as number] = index;
   }
   const paired = !open.length;
   closeAll(words.length);
@@ -70,20 +71,22 @@ function pairBrackets({ words, ends }: Tokens, closesAll?: (index: number) => bo
 }
 
 export function tokenize(text: string): Tokens {
-  const tokens: Tokens = { text, words: [], offsets: [], ends: new Map() };
+  const tokens: Tokens = { text, words: [], offsets: [], ends: new Int32Array() };
   for (let at = 0; at < text.length; ) {
-    SPACE.lastIndex = at;
-    SPACE.test(text);
-    const start = SPACE.lastIndex;
-    TOKEN.lastIndex = start;
-    if (!TOKEN.test(text)) break;
-    at = TOKEN.lastIndex;
-    let word = text.slice(start, at);
+    const start = at++;
+    if (text.charCodeAt(start) <= 32) continue;
+    let word = text[start] as string;
+    if (!SINGLES.has(word)) {
+      TOKEN.lastIndex = start;
+      at = TOKEN.test(text) ? TOKEN.lastIndex : at;
+      word = text.slice(start, at);
+    }
+    if (word === '\ufeff') continue;
     if (word === '//') {
       at = text.indexOf('\n', at) + 1 || text.length;
       continue;
     }
-    if (word === '/*' || word.at(-1) === '"') {
+    if (word === '/*' || word.endsWith('"')) {
       const end = word === '/*' ? commentEnd(text, at) : stringEnd(text, at, word);
       if (end === undefined) tokens.unclosed = start;
       at = end ?? text.length;
@@ -94,6 +97,7 @@ export function tokenize(text: string): Tokens {
     tokens.words.push(word);
     tokens.offsets.push(start);
   }
+  tokens.ends = new Int32Array(tokens.words.length);
   // In a half-written file, an item at the start of a line shows where the one before it should have ended.
   if (!pairBrackets(tokens))
     pairBrackets(tokens, (index) => {
@@ -104,7 +108,7 @@ export function tokenize(text: string): Tokens {
 }
 
 /** The index of the token after this one, and after its group if it opens one. */
-export const after = ({ ends }: Tokens, index: number): number => (ends.get(index) ?? index) + 1;
+export const after = ({ ends }: Tokens, index: number): number => (ends[index] || index) + 1;
 
 /** What the string literal at an index holds, if it is a plain one. */
 export const stringAt = ({ text, offsets }: Tokens, index: number): string | undefined =>
