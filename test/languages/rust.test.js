@@ -91,6 +91,39 @@ test.each([
   expect(await uses(file, text, files)).toContain('src/m.rs sum');
 });
 
+test('an attribute names a procedural macro, and no other', async () => {
+  const files = {
+    'Cargo.toml': manifest('a', '[dependencies]\nm = { path = "m" }'),
+    'm/Cargo.toml': manifest('m'),
+    'm/src/lib.rs': '#[proc_macro_derive(Shown)] pub fn shown() {}',
+    'src/lib.rs': 'mod user; macro_rules! pin {}',
+  };
+  expect(await uses('src/user.rs', '#[derive(m::Shown)] struct S { #[pin] a: u8 }', files)).toEqual([
+    'm/src/lib.rs Shown',
+  ]);
+});
+
+test.each([
+  ['[lib]\nname = "store"\npath = "src/all.rs"', 'tests/a.rs', 'use store::tax::rate;', RATE],
+  ['[[bin]]\nname = "b"\npath = "src/run.rs"', 'src/run.rs', 'mod tax;', TAX],
+  ['autotests = false\n[[test]]\nname = "a"', 'tests/a.rs', 'mod b;', ['tests/b.rs']],
+  ['autotests = false\n[[test]]\nname = "a"', 'tests/c.rs', 'use crate::b::f;', ['tests/b.rs f']],
+])('the manifest %j says where the crates are, for %s', async (tables, file, text, expected) => {
+  const files = {
+    'Cargo.toml': manifest('a', tables),
+    'src/all.rs': 'pub mod tax;',
+    'tests/a.rs': 'mod b; mod c;',
+    'tests/b.rs': 'pub fn f() {}',
+  };
+  expect(await uses(file, text, files)).toEqual(expected);
+});
+
+test('a file that cannot be understood is named only if it may lead to a claimed one', () => {
+  const check = (more) => brief(new Repo({ ...SHOP, ...more }).check({ agents: [agent('a', 'src/tax.rs')] }));
+  expect(check({ 'tests/a.rs': 'fn f() { "' })).toEqual(['warning unreadable-file tests/a.rs']);
+  expect(check({ 'tests/in/Cargo.toml': '[', 'tests/in/src/a.rs': '"', 'tests/a.rs': 'gen fn f() {}' })).toEqual([]);
+});
+
 test('a path may lead to a file that is yet to be made', async () => {
   const isNew = (path) => path === 'src/cart/new.rs';
   const links = await linksOf({ ...SHOP, 'tests/a.rs': 'use my_shop::cart::new::f;' }, 'tests/a.rs', isNew, isNew);

@@ -48,6 +48,12 @@ const KINDS = new Map<string, Item['kind']>([
   ['macro', 'macro'],
   ['crate', 'crate'],
 ]);
+/** The attributes that make a macro of a function. */
+const PROCEDURAL = new Map<string, Item['kind']>([
+  ['proc_macro', 'macro'],
+  ['proc_macro_attribute', 'attribute'],
+  ['proc_macro_derive', 'attribute'],
+]);
 const BODIES: Record<string, Group['holds']> = {
   mod: 'items',
   impl: 'members',
@@ -106,7 +112,7 @@ export function readOutline(file: string, tokens: Tokens, layout?: Layout): Outl
       return { holds: group.holds === 'variants' ? 'fields' : 'code', owner: group.variants && group.owner };
     }
     const { words: marks, paths } = head.attributes;
-    const kind = marks.some((mark) => mark.startsWith('proc_macro')) ? 'macro' : (KINDS.get(keyword) as Item['kind']);
+    const kind = (marks.map((mark) => PROCEDURAL.get(mark)).find(Boolean) ?? KINDS.get(keyword)) as Item['kind'];
     const derived = marks.includes('proc_macro_derive') ? marks[marks.indexOf('proc_macro_derive') + 1] : undefined;
     const item: Item = {
       kind,

@@ -22,8 +22,13 @@ export interface Package {
 type Table = Record<string, unknown>;
 
 const DEPENDENCIES = ['dependencies', 'dev-dependencies', 'dev_dependencies', 'build-dependencies'];
-/** The directories whose files Cargo builds as crates, and the key that turns each off. */
-const DISCOVERED = { 'src/bin': 'autobins', tests: 'autotests', examples: 'autoexamples', benches: 'autobenches' };
+/** Cargo builds each file of these folders as a crate, unless the `discovery` key turns that off. */
+const TARGETS = [
+  { table: 'bin', folder: 'src/bin', discovery: 'autobins' },
+  { table: 'test', folder: 'tests', discovery: 'autotests' },
+  { table: 'example', folder: 'examples', discovery: 'autoexamples' },
+  { table: 'bench', folder: 'benches', discovery: 'autobenches' },
+];
 
 const INVALID: Table = {};
 
@@ -69,14 +74,17 @@ export function openPackages(sources: Sources): (file: string) => Package {
     const manifest = manifestIn(dir);
     const [about, lib] = [tableOf(manifest.package), tableOf(manifest.lib)];
     const library = joinPath(dir, textOf(lib.path) ?? 'src/lib.rs');
-    const listed = [manifest.bin, manifest.test, manifest.example, manifest.bench]
-      .flat()
-      .flatMap((target) => textOf(tableOf(target).path) ?? []);
+    const listed = TARGETS.flatMap(({ table, folder }) =>
+      [manifest[table] ?? []]
+        .flat()
+        .map(tableOf)
+        .map(({ path, name }) => textOf(path) ?? `${folder}/${name}.rs`),
+    );
     const roots = new Set([
       library,
       ...[textOf(about.build) ?? 'build.rs', ...listed].map((one) => joinPath(dir, one)),
     ]);
-    const discovered = Object.entries(DISCOVERED).flatMap(([folder, key]) => (about[key] === false ? [] : folder));
+    const discovered = TARGETS.flatMap(({ folder, discovery }) => (about[discovery] === false ? [] : folder));
     const inherited = (): unknown => tableOf(tableOf(manifestIn(workspaceOf(dir)).workspace).package).edition;
     return {
       dir,

@@ -45,15 +45,16 @@ export function readCode(file: string, tokens: Tokens): Code {
     const inAttribute = start < attributeEnd;
     if (inAttribute && word === 'derive') deriveEnd = after(tokens, index + 1);
     const isCall = next === '!' && words[index + 2] !== '=';
-    const isMacro = isCall || start < deriveEnd || (inAttribute && previous === '[');
+    const isAttribute = start < deriveEnd || (inAttribute && previous === '[');
+    const namespace = isCall ? 'macro' : isAttribute ? 'attribute' : 'item';
     // A field or a parameter; an associated type, as in `Item = u8`; an option of an attribute.
     const isLabel =
       (next === ':' && previous !== 'where') ||
       (next === '=' && words[index + 2] !== '=' && /^[<,(]$/.test(previous)) ||
-      (inAttribute && !isMacro && previous !== '=');
+      (inAttribute && namespace === 'item' && previous !== '=');
     if (segments.length === 1 && isLabel) continue;
     if (isCall && word === 'include') code.includes.push({ path: stringAt(tokens, index + 3) ?? '', offset });
-    code.paths.push({ segments, scope, offset, namespace: isMacro ? 'macro' : 'item' });
+    code.paths.push({ segments, scope, offset, namespace });
   }
   return code;
 }

@@ -23,15 +23,19 @@ export type Visit = (index: number, meanings: Meaning[], holders: Meaning[]) => 
 
 export const isModule = (meaning: Meaning): meaning is Scope => meaning !== 'foreign' && 'globs' in meaning;
 
+const NOTHING: Meaning[] = [];
 const FOREIGN: Meaning[] = ['foreign'];
 const STANDARD_CRATES = new Set(['std', 'core', 'alloc', 'proc_macro']);
 const KINDS: Record<Namespace, Item['kind'][]> = {
   prefix: ['module', 'crate', 'type'],
   item: ['type', 'value'],
   macro: ['macro'],
+  attribute: ['attribute'],
 };
 /** Of imports that lead to imports. It keeps the stack shallow. */
-const MAX_CHAIN = 200;
+const MAX_CHAIN = 50;
+/** These bound the work on a file of thousands of imports that all lead to each other. */
+const [MAX_RETRIES, MAX_ALTERNATIVES] = [8, 32];
 
 export type Resolve = (path: Path | Import, namespace: Namespace, visit?: Visit) => Meaning[];
 
@@ -39,20 +43,20 @@ export function openResolver(modules: Modules): Resolve {
   const { lineage, packageOf, outlineOf } = modules;
   const macros = openMacros(modules);
   const rootOf = (scope: Scope): Scope => lineage(scope).at(-1) as Scope;
-  const imported = new WeakMap<Import, Partial<Record<Namespace, Meaning[]>>>();
+  const imported = new WeakMap<Import, Partial<Record<Namespace, Meaning[]>> & { retries: number }>();
   /** Answers that a cycle may have cut short hold only until the outermost import is resolved. */
   const provisional: (() => void)[] = [];
   let depth = 0;
 
   function follow(one: Import, namespace: Namespace): Meaning[] {
-    const known = imported.getOrInsert(one, {});
+    const known = imported.getOrInsert(one, { retries: 0 });
     if (known[namespace] || depth > MAX_CHAIN) return known[namespace] ?? [];
     known[namespace] = [];
     depth++;
     const meanings = resolve(one, namespace);
     known[namespace] = meanings;
     if (!--depth) for (const forget of provisional.splice(0)) forget();
-    else if (!meanings.length) provisional.push(() => delete known[namespace]);
+    else if (!meanings.length && known.retries++ < MAX_RETRIES) provisional.push(() => delete known[namespace]);
     return meanings;
   }
 
@@ -71,7 +75,9 @@ export function openResolver(modules: Modules): Resolve {
   }
 
   function declared(scope: Scope, name: string, namespace: Namespace, needed: number, except?: Path): Meaning[] {
-    return (scope.names.get(name) ?? []).flatMap((one): Meaning[] => {
+    const named = scope.names.get(name);
+    if (!named) return NOTHING;
+    return named.slice(0, MAX_ALTERNATIVES).flatMap((one): Meaning[] => {
       if (one.visibility < needed || one === except) return [];
       if (one.kind === 'import') return follow(one, namespace);
       if (!KINDS[namespace].includes(one.kind)) return [];

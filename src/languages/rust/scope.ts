@@ -1,7 +1,7 @@
 // What a file declares: https://doc.rust-lang.org/reference/names.html
 
-/** Modules and types can start a path; `item` is a type or a value at the end of one. */
-export type Namespace = 'prefix' | 'item' | 'macro';
+/** Modules and types can start a path; `item` is a type or a value at the end of one. A derive is an `attribute`. */
+export type Namespace = 'prefix' | 'item' | 'macro' | 'attribute';
 
 export const [PRIVATE, IN_CRATE, PUBLIC] = [0, 1, 2];
 
@@ -20,7 +20,7 @@ export interface Scope {
 }
 
 export interface Item {
-  kind: 'module' | 'crate' | 'type' | 'value' | 'macro';
+  kind: 'module' | 'crate' | 'type' | 'value' | 'macro' | 'attribute';
   name: string;
   scope: Scope;
   visibility: number;

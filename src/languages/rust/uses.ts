@@ -16,7 +16,7 @@ export interface Use {
   inPassing: boolean;
 }
 
-const NAMESPACES: Namespace[] = ['prefix', 'item', 'macro'];
+const NAMESPACES: Namespace[] = ['prefix', 'item', 'macro', 'attribute'];
 
 /** The files that a file uses. */
 export function findUses(file: string, sources: Sources, modules: Modules, resolve: Resolve): Map<string, Use> {
