@@ -1,15 +1,50 @@
-// Times `check` beside the tools that find the tests of some source files.
-// Usage: node bench/check.mjs <repository> [seed] [--cruiser]
-import { writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+// Times `check` beside the tools that find the tests or the importers of source files.
+// Usage: node bench/check.mjs <repository> [seed]. `ruff` and `go` are taken from PATH.
+import { rmSync, writeFileSync } from 'node:fs';
+import { extname, join, resolve } from 'node:path';
 import { alternate, BIN, cli, git, peakMemory, peers, report, scratch, seeded, shuffled } from './support.mjs';
 
-const [path, seed = '1'] = process.argv.slice(2).filter((arg) => !arg.startsWith('--'));
-const cwd = resolve(path);
+const [path, seed = '1'] = process.argv.slice(2);
+const [cwd, node] = [resolve(path), process.execPath];
 const files = git(cwd, 'ls-files', '-z').split('\0').slice(0, -1);
-const isSource = (file) =>
-  /^(?:src|lib|packages)\/.*\.[jt]sx?$/.test(file) && !/test|spec|fixture|\.d\.ts|config/.test(file);
-const sources = shuffled(files.filter(isSource), seeded(Number(seed))).slice(0, 40);
+
+function scriptPeers(sources) {
+  const modules = peers('rev-dep', 'jest');
+  const revDep = join(modules, `@rev-dep/${process.platform}-${process.arch}/bin/rev-dep`);
+  const config = JSON.stringify({
+    rootDir: cwd,
+    cacheDirectory: join(scratch, 'jest'),
+    transform: {},
+    modulePathIgnorePatterns: ['package\\.json$'],
+    testRegex: '\\.(test|spec)\\.[jt]sx?$',
+  });
+  const jest = ['--config', config, '--no-cache', '--no-watchman', '--listTests', '--findRelatedTests', ...sources];
+  return {
+    'rev-dep imported-by (one file)': {
+      command: [revDep, 'imported-by', '-f', sources[0], '--follow-monorepo-packages'],
+    },
+    'jest --findRelatedTests (cold)': { rounds: 5, command: [node, join(modules, 'jest/bin/jest.js'), ...jest] },
+  };
+}
+
+const OFFLINE = ['env', 'GOPROXY=off', 'GOTOOLCHAIN=local'];
+const LANGUAGES = [
+  { source: /^(?:src|lib|packages)\/.*\.[jt]sx?$/, peers: scriptPeers },
+  { source: /\.py$/, peers: () => ({ 'ruff analyze graph': { accept: [0], command: ['ruff', 'analyze', 'graph'] } }) },
+  {
+    source: /\.go$/,
+    peers: () => ({
+      'go list -deps -test': { accept: [0], command: [...OFFLINE, 'go', 'list', '-deps', '-test', './...'] },
+    }),
+  },
+  { source: /\.rs$/ },
+  { source: /\.java$/ },
+];
+const candidates = files.filter((file) => !/[tT]est|spec|fixture|\.d\.ts|config|^vendor\//.test(file));
+const [language] = LANGUAGES.map((one) => ({ ...one, all: candidates.filter((file) => one.source.test(file)) })).sort(
+  (a, b) => b.all.length - a.all.length,
+);
+const sources = shuffled(language.all, seeded(Number(seed))).slice(0, 40);
 
 const agents = Array.from({ length: 7 }, (_, n) => ({
   id: `fix-${n}`,
@@ -26,64 +61,20 @@ agents.push({
 const manifest = join(scratch, 'dispatch.json');
 writeFileSync(manifest, JSON.stringify({ agents }, null, 2));
 
-const modules = peers('rev-dep', 'jest');
-const jestConfig = {
-  rootDir: cwd,
-  cacheDirectory: join(scratch, 'jest'),
-  transform: {},
-  modulePathIgnorePatterns: ['package\\.json$'],
-  testRegex: '\\.(test|spec)\\.[jt]sx?$',
-};
-const node = process.execPath;
 const library = `import { check, openRepo, readManifest } from '${new URL('../dist/index.js', import.meta.url)}';
   const repo = openRepo();
   await check(await readManifest({ file: 'dispatch.json', content: ${JSON.stringify(JSON.stringify({ agents }))} }), await repo);`;
-const medians = alternate({
-  'lint-briefs check': { cwd, command: [node, BIN, 'check', manifest] },
-  'the library, imported and called': { cwd, accept: [0], command: [node, '--input-type=module', '-e', library] },
-  'rev-dep imported-by (one file)': {
-    cwd,
-    command: [
-      join(modules, `@rev-dep/${process.platform}-${process.arch}/bin/rev-dep`),
-      'imported-by',
-      '-f',
-      sources[0],
-      '--follow-monorepo-packages',
-    ],
-  },
-  'jest --findRelatedTests (cold)': {
-    cwd,
-    rounds: 5,
-    command: [
-      node,
-      join(modules, 'jest/bin/jest.js'),
-      '--config',
-      JSON.stringify(jestConfig),
-      '--no-cache',
-      '--no-watchman',
-      '--listTests',
-      '--findRelatedTests',
-      ...sources,
-    ],
-  },
-  ...(process.argv.includes('--cruiser') && {
-    'dependency-cruiser --reaches': {
-      cwd,
-      rounds: 1,
-      command: [
-        node,
-        join(modules, '.bin/depcruise'),
-        '--no-config',
-        '--output-type',
-        'text',
-        '--reaches',
-        sources[0],
-        sources[0].split('/')[0],
-      ],
-    },
-  }),
-  'node -e 0': { cwd, command: [node, '-e', '0'] },
-});
-report(`${files.length} files, seed ${seed}`, medians, 'lint-briefs check');
+const notes = join(git(cwd, 'rev-parse', '--absolute-git-dir').trim(), 'lint-briefs/notes.json');
+const forget = () => rmSync(notes, { force: true });
+const cases = {
+  'check, cold': { before: forget, command: [node, BIN, 'check', manifest] },
+  'check, warm': { command: [node, BIN, 'check', manifest] },
+  'the library, warm': { accept: [0], command: [node, '--input-type=module', '-e', library] },
+  ...language.peers?.(sources),
+  'node -e 0': { command: [node, '-e', '0'] },
+};
+const medians = alternate(Object.fromEntries(Object.entries(cases).map(([name, one]) => [name, { cwd, ...one }])));
+report(`${files.length} files, ${extname(sources[0])}, seed ${seed}`, medians, 'check, warm');
 const tests = JSON.parse(cli(cwd, 'plan', manifest, '--format', 'json').stdout).agents.flatMap((agent) => agent.tests);
-console.log(`  peak memory ${peakMemory(cwd, 'check', manifest)} MiB; ${tests.length} tests handed out`);
+forget();
+console.log(`  peak memory ${peakMemory(cwd, 'check', manifest)} MiB, cold; ${tests.length} tests handed out`);

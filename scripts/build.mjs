@@ -25,6 +25,8 @@ const bundledOxc = {
   },
 };
 
+const LANGUAGES = ['python', 'go', 'rust', 'java'];
+
 /** What few calls need. Each is a bundle of its own, read when it is first imported, or when one of its `functions` is first called. */
 const PARTS = {
   yaml: { entry: 'yaml' },
@@ -33,13 +35,14 @@ const PARTS = {
   micromatch: { entry: 'micromatch', functions: ['makeRe'] },
   markdown: { entry: './src/base/markdown/blocks.ts', functions: ['markBlocks'] },
   grammar: { entry: './src/languages/tree-sitter/grammar.ts' },
+  ...Object.fromEntries(LANGUAGES.map((name) => [name, { entry: `./src/languages/${name}/reader.ts` }])),
   losses: { entry: './src/ledger/traces.ts' },
   config: { entry: './src/base/read-config.ts' },
 };
-const LIBRARY_PARTS = ['yaml', 'toml', 'unbash', 'micromatch', 'markdown', 'grammar'];
+const LIBRARY_PARTS = ['yaml', 'toml', 'unbash', 'micromatch', 'markdown', 'grammar', ...LANGUAGES];
 
 /** The packages whose `.wasm` file ships as it is. */
-const WASM = ['web-tree-sitter', ...['python', 'go', 'rust', 'java'].map((name) => `tree-sitter-${name}`)];
+const WASM = ['web-tree-sitter', ...LANGUAGES.map((name) => `tree-sitter-${name}`)];
 
 const leaveOut = (names) => ({
   name: 'parts',

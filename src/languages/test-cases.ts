@@ -12,6 +12,6 @@ export function mayHaveLostCases(before: string, after: string): boolean {
     commented(after) > commented(before) ||
     before
       .split('\n')
-      .some((line) => !kept.has(line.trim()) && /test|\bit\b|specify|^\s*['"`]|\b(?:fn|void|fun)\b/i.test(line))
+      .some((line) => !kept.has(line.trim()) && /test|\bit\b|specify|^\s*['"`]|\b(?:fn|void|func?)\b/i.test(line))
   );
 }

@@ -44,7 +44,11 @@ const projectOf = (test: string): string | undefined =>
 
 /** `a.integration.test.ts` is named after `a.integration.ts`, or else after `a.ts`. */
 function namesOf(test: string): string[] {
-  const parts = (testStem(test) ?? stemOf(test)).split('.');
+  const stem = testStem(test) ?? stemOf(test);
+  // `cart/tests.py` and `cart/mod.rs` have only their folder's name to go by.
+  if (stem === stemOf(test) && (/^tests?$/.test(stem) || isIndex(test))) return [nameOf(dirOf(test))];
+  if (!stem.includes('.')) return [stem];
+  const parts = stem.split('.');
   return parts.map((_, n) => parts.slice(0, parts.length - n).join('.'));
 }
 
