@@ -64,11 +64,13 @@ writeFileSync(manifest, JSON.stringify({ agents }, null, 2));
 const library = `import { check, openRepo, readManifest } from '${new URL('../dist/index.js', import.meta.url)}';
   const repo = openRepo();
   await check(await readManifest({ file: 'dispatch.json', content: ${JSON.stringify(JSON.stringify({ agents }))} }), await repo);`;
-const notes = join(git(cwd, 'rev-parse', '--absolute-git-dir').trim(), 'lint-briefs/notes.json');
-const forget = () => rmSync(notes, { force: true });
+const notes = join(git(cwd, 'rev-parse', '--absolute-git-dir').trim(), 'lint-briefs/notes');
+const forget = (file = '') => rmSync(join(notes, file), { recursive: true, force: true });
+const command = [node, BIN, 'check', manifest];
 const cases = {
-  'check, cold': { before: forget, command: [node, BIN, 'check', manifest] },
-  'check, warm': { command: [node, BIN, 'check', manifest] },
+  'check, cold': { before: forget, command },
+  'check, with only the facts of each file': { before: () => forget('answers.json'), command },
+  'check, warm': { command },
   'the library, warm': { accept: [0], command: [node, '--input-type=module', '-e', library] },
   ...language.peers?.(sources),
   'node -e 0': { command: [node, '-e', '0'] },

@@ -99,7 +99,7 @@ ${rules.map((file, n) => `import { rule as rule${n} } from '../rules/checks/${fi
 export const EVERY_RULE: readonly Rule[] = [${rules.map((_, n) => `rule${n}`).join(', ')}];`,
   );
   // What one build has noted of a file is void for a build that reads files differently.
-  const readers = globSync(['src/languages/**/*.ts', 'src/repo/notes.ts', 'package.json']).sort().map(read);
+  const readers = globSync(['src/{base,repo,languages,ownership}/**/*.ts', 'package.json']).sort().map(read);
   write(
     'version.ts',
     `export const VERSION: string = '${JSON.parse(read('package.json')).version}';

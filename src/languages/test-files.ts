@@ -17,6 +17,8 @@ const LAYOUT_DIRS =
   /\/(?:__tests__|tests?|specs?|unit|integration|e2e|src|source|lib|app|main|java|kotlin|scala)(?=\/|$)/g;
 
 export interface TestFiles {
+  /** What it goes by, besides the tree. */
+  settings: unknown;
   all(): string[];
   isTest(path: string): boolean;
   /** Whether a test could be named after one of these files. */
@@ -56,7 +58,7 @@ function namesOf(test: string): string[] {
 export function findTestFiles(repo: Repo, planned: string[], extraPatterns: string[]): TestFiles {
   const configured = patternMatcher(extraPatterns);
   // `test/utils.js` is as often the test of `lib/utils.js` as a helper.
-  const startsCases = repo.notes.on('cases', (path) => {
+  const startsCases = repo.notes.ofFile('cases', (path) => {
     const text = repo.read(path);
     return text === undefined ? undefined : !!languageOf(path)?.tests.caseStart?.test(text);
   });
@@ -108,6 +110,7 @@ export function findTestFiles(repo: Repo, planned: string[], extraPatterns: stri
   }
 
   return {
+    settings: [planned, extraPatterns],
     all: once(() => repo.files.filter(isTest)),
     isTest,
     namedLike(files) {

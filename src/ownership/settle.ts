@@ -17,7 +17,7 @@ import { findResourceConflicts } from './conflicts/resources.ts';
 import { listingClaims } from './listings.ts';
 import { type Claim, type Claimant, filesOf, isSweep } from './owner.ts';
 import { Ownership } from './ownership.ts';
-import { bringsTests, type Cover, type CoveredTest, findCoveredTests, findTestConflicts, testClaims } from './tests.ts';
+import { type Cover, type CoveredTest, findCoveredTests, findTestConflicts, testClaims } from './tests.ts';
 /** What follows from who claims what. */
 export interface Settlement {
   ownership: Ownership<Claimant>;
@@ -79,14 +79,6 @@ async function commandConflicts(
   return findCommandConflicts(ownership, repo).filter(({ command }) => !known.has(command));
 }
 
-/** Files that stand for all those whose importers matter. A pattern with no file yet may come to hold any test's kind. */
-function targetsAmong(claims: Claim[], testFiles: TestFiles): string[] {
-  const imported = claims.filter((claim) => claim.via === 'deletes' || bringsTests(claim));
-  return imported.some((claim) => claim.glob.rest && !claim.files.length)
-    ? [...imported.flatMap(filesOf), ...testFiles.all()]
-    : imported.flatMap(filesOf);
-}
-
 /** Answers "may these agents have these files?". It gives the tests and lists that go with the requested claims to their owners. */
 export async function settle(
   ownership: Ownership<Claimant>,
@@ -94,10 +86,11 @@ export async function settle(
   repo: Repo,
   request: Request,
 ): Promise<Settlement> {
-  const claims = ownership.agents.flatMap(({ writes }) => writes);
-  const imports = await openImports(repo, targetsAmong(claims, testFiles), plannedFiles(ownership));
-  const needsTests = claims.some(bringsTests);
-  const tests = needsTests ? findCoveredTests(ownership, testFiles, imports, repo) : [];
+  const { tests, unread } = await findCoveredTests(ownership, testFiles, repo);
+  const deleted = ownership.agents.flatMap(({ writes }) =>
+    writes.flatMap(({ via, files }) => (via === 'deletes' ? files : [])),
+  );
+  const imports = await openImports(repo, deleted, plannedFiles(ownership));
   const isAsked = ({ claim }: Cover): boolean => request.claims(claim);
   const handed = new Set([
     ...testClaims(
@@ -119,6 +112,5 @@ export async function settle(
     ...findResourceConflicts(ownership).filter(({ agents }) => agents.some(request.agents)),
     ...(await commandConflicts(ownership, repo, request)),
   ];
-  repo.notes.keep();
-  return { ownership, request, conflicts, tests, unread: imports.unread(), problems };
+  return { ownership, request, conflicts, tests, unread: [...unread, ...imports.unread()], problems };
 }

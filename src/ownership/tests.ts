@@ -1,9 +1,8 @@
-import { addTo, unique, uniqueBy } from '../base/collections.ts';
-import { holds } from '../base/globs/glob.ts';
-import { dirOf, nameOf, stemOf } from '../base/paths.ts';
-import type { Place } from '../base/source.ts';
-import type { Imports, Link } from '../languages/language.ts';
-import { importerOf, isBarrel, languageOf } from '../languages/registry.ts';
+import { addTo, sortedUnique, unique, uniqueBy } from '../base/collections.ts';
+import { holds, type PathSet } from '../base/globs/glob.ts';
+import { type Place, placeIn } from '../base/source.ts';
+import type { UnreadFile } from '../languages/language.ts';
+import { languageOf } from '../languages/registry.ts';
 import type { TestFiles } from '../languages/test-files.ts';
 import type { Repo } from '../repo/repo.ts';
 import { claimOnFile } from './claims/reader.ts';
@@ -11,6 +10,7 @@ import type { TestConflict } from './conflicts/conflict.ts';
 import { sharesFile } from './holdings.ts';
 import { type Claim, type Claimant, filesOf, isSweep } from './owner.ts';
 import type { Ownership } from './ownership.ts';
+import { findTestTies, sourceAt } from './test-ties.ts';
 
 export interface Cover {
   agent: Claimant;
@@ -41,23 +41,16 @@ export const bringsTests = (claim: Claim): boolean =>
   claim.via !== 'listing' &&
   !(isSweep(claim) && claim.verdict.basis !== 'wording');
 
-/** A test that is named after a barrel is the test of the file that has its folder's name, or of its only other file. */
-function behindBarrel(named: string, links: Link[], repo: Repo): string | undefined {
-  const dir = dirOf(named);
-  const beside = repo.children(dir).filter((name) => name !== nameOf(named) && !/test|spec/.test(name));
-  const main = links.find(
-    ({ target }) => dirOf(target) === dir && (stemOf(target) === nameOf(dir) || beside.length === 1),
-  );
-  return main && isBarrel(named, repo.read(named) ?? '') ? main.target : undefined;
-}
+/** The same set, spelt the same way whoever claims it. */
+const plainSets = (claims: Claim[]): PathSet[] =>
+  sortedUnique(claims.map(({ glob, except }) => JSON.stringify({ glob, except }))).map((text) => JSON.parse(text));
 
 /** The tests that cover claimed files, each with those who may edit it. */
-export function findCoveredTests(
+export async function findCoveredTests(
   ownership: Ownership<Claimant>,
   testFiles: TestFiles,
-  imports: Imports,
   repo: Repo,
-): CoveredTest[] {
+): Promise<{ tests: CoveredTest[]; unread: UnreadFile[] }> {
   const agentOf = (claim: Claim): Claimant => ownership.owner(claim.holder);
   const all = ownership.agents.flatMap((agent) => agent.writes);
   const claims = all.filter(({ via }) => via !== 'cover');
@@ -79,18 +72,17 @@ export function findCoveredTests(
   const patterns = claims.filter((claim) => claim.glob.rest && bringsTests(claim));
   const claimsOn = (file: string): Claim[] =>
     sources.get(file) ?? (!patterns.length || repo.kind(file) ? [] : patterns.filter((claim) => holds(claim, file)));
-  if (!sources.keys().some(importerOf) && !patterns.length) return [];
-  const linksFrom = imports.linksTo((file) => claimsOn(file).length > 0);
-  const namedLikeSource = testFiles.namedLike(sources.keys());
+  const question = {
+    sources: [...sources.keys()].sort(),
+    patterns: plainSets(patterns),
+    planned: plainSets(all.filter((claim) => !isSweep(claim) && (claim.glob.rest || !claim.files.length))),
+    isOpenEnded: patterns.some(({ files }) => !files.length),
+  };
+  const { ties, unread } = await findTestTies(question, testFiles, repo);
 
-  return testFiles.all().flatMap((path): CoveredTest[] => {
-    const links = linksFrom(path).filter((link) => !link.typeOnly);
-    if (!links.length && !namedLikeSource(path)) return [];
-    const named = testFiles.namesake(
-      path,
-      (source) => links.some(({ target }) => target === source) || imports.mayImport(path, source),
-    );
-    const namesake = named && !claimsOn(named).length ? (behindBarrel(named, links, repo) ?? named) : named;
+  const tests = ties.flatMap(({ path, links, namesake }): CoveredTest[] => {
+    const source = sourceAt(path, repo);
+    const placed = links.map(({ target, span }) => ({ target, at: placeIn(source, ...span) }));
     const coversOf = (source: string, at?: Cover['at']): Cover[] =>
       claimsOn(source).map((claim) => ({
         agent: agentOf(claim),
@@ -99,9 +91,9 @@ export function findCoveredTests(
         at,
         shared: sharesFile(agentOf(claim), source) || undefined,
       }));
-    const byName = namesake ? coversOf(namesake, links.find(({ target }) => target === namesake)?.at) : [];
+    const byName = namesake ? coversOf(namesake, placed.find(({ target }) => target === namesake)?.at) : [];
     const covers = uniqueBy(
-      [...byName, ...links.flatMap(({ target, at }) => coversOf(target, at))],
+      [...byName, ...placed.flatMap(({ target, at }) => coversOf(target, at))],
       ({ agent }) => agent,
     );
     covers.sort((a, b) => a.agent.index - b.agent.index);
@@ -130,6 +122,7 @@ export function findCoveredTests(
       },
     ];
   });
+  return { tests, unread };
 }
 
 /** The claims that give each test, and the files that go with it, to those of its owners who lack it. */

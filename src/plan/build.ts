@@ -86,6 +86,9 @@ export async function buildPlan(
   });
   for (const agent of [...agents, dispatcher]) listFiles(agent, testFiles);
 
+  const occurrences = await searches;
+  repo.notes.keep();
+
   const { context = '', at } = manifest;
   return {
     ...settled,
@@ -111,7 +114,7 @@ export async function buildPlan(
         ownership,
       ) ?? [],
     changedExports: await findChangedExports(agents, ownership, repo),
-    occurrences: new Map((await searches).map(([text, files]) => [text, files.filter((file) => !planFiles.has(file))])),
+    occurrences: new Map(occurrences.map(([text, files]) => [text, files.filter((file) => !planFiles.has(file))])),
     planFiles,
   };
 }

@@ -5,17 +5,16 @@ import { commitOf, git, records, tryGit } from './git.ts';
 import { gitHistory } from './history.ts';
 import { listTree, stagedIndex } from './listing.ts';
 import { liveView } from './live-view.ts';
-import { openNotes } from './notes.ts';
+import { openNotes } from './notes/notes.ts';
 import type { Repo } from './repo.ts';
 import { search } from './search.ts';
 
 /** Opens the repository that holds `cwd`: its working tree, or with `staged` its index. */
 export async function openRepo(cwd: string = process.cwd(), { staged = false } = {}): Promise<Repo> {
-  const { root, gitDir } = requireCheckout(cwd);
-  const since = Date.now();
-  const listed = listTree(root, staged);
-  const notes = openNotes(`${gitDir}/lint-briefs/notes.json`, { root, since, keys: () => listing.files });
-  const listing = await listed;
+  const checkout = requireCheckout(cwd);
+  const [{ root }, since] = [checkout, Date.now()];
+  const listing = await listTree(root, staged);
+  const notes = openNotes(checkout, listing, since);
   const view = liveView(root);
   const unstaged = new Set(staged ? records(git(root, ['ls-files', '-z', '--modified'], stagedIndex())) : []);
   return {
@@ -24,7 +23,7 @@ export async function openRepo(cwd: string = process.cwd(), { staged = false } =
     links: listing.links.sort(),
     submodules: listing.submodules.sort(),
     read: (path) => (unstaged.has(path) ? readStaged(root, path) : view.read(path)),
-    search: memoize((text: string) => search(text, view, listing, staged)),
+    search: memoize((text: string) => search(text, { ...view, notes }, listing, staged)),
     history: gitHistory(root),
     notes,
   };

@@ -12,6 +12,8 @@ export interface Listing {
   untracked: string[];
   links: string[];
   submodules: string[];
+  /** What git was asked for, and all that it printed. */
+  printed: string[];
 }
 
 const SYMLINK = '120000';
@@ -53,8 +55,12 @@ async function listInto(listing: Listing, root: string, dir: string, staged: boo
   const args = ['ls-files', '-z', '-v', '--stage', ...(staged ? [] : ['--deleted', '--modified'])];
   const [untracked, submodules] = await Promise.all([
     others,
-    gitAsync(cwd, args, staged ? stagedIndex() : {}).then((output) => addTracked(output, dir, listing)),
+    gitAsync(cwd, args, staged ? stagedIndex() : {}).then((output) => {
+      listing.printed.push(output);
+      return addTracked(output, dir, listing);
+    }),
   ]);
+  listing.printed.push(untracked);
   // A trailing slash marks another repository's checkout.
   for (const name of records(untracked).filter((one) => !one.endsWith('/'))) {
     listing.files.set(child(dir, name), '');
@@ -67,7 +73,8 @@ async function listInto(listing: Listing, root: string, dir: string, staged: boo
 }
 
 export async function listTree(root: string, staged: boolean): Promise<Listing> {
-  const listing: Listing = { files: new Map(), untracked: [], links: [], submodules: [] };
+  const listing: Listing = { files: new Map(), untracked: [], links: [], submodules: [], printed: [] };
+  listing.printed.push(staged ? 'index' : 'working tree');
   await listInto(listing, root, '', staged);
   return listing;
 }

@@ -1,6 +1,6 @@
 import { below, isWithin } from '../base/paths.ts';
 import { indexFiles } from './file-index.ts';
-import type { Repo } from './repo.ts';
+import { NO_NOTES, type Repo } from './repo.ts';
 
 const ROOT = '/repo';
 
@@ -16,7 +16,7 @@ export function memoryRepo(contents: Record<string, string>): Repo {
     real: (path) => (isWithin(ROOT, path) ? below(ROOT, path) : path),
     ignored: () => false,
     search: async (text) => [...texts].filter(([, content]) => content.includes(text)).map(([path]) => path),
-    notes: { on: (_, learn) => learn, keep: () => {} },
+    notes: NO_NOTES,
     history: {
       uncommitted: () => [],
       commitsMissingFrom: () => 0,

@@ -39,13 +39,17 @@ export interface Repo extends RepoView {
   notes: Notes;
 }
 
-/** Spares reading a file again in a later run. Answers are the same with or without it. */
+/** Spares a later run some reading. Answers are the same with or without it. What is noted must be plain data. */
 export interface Notes {
-  /** `learn` may depend only on a file's text, and gives plain data, or undefined if it could not read. */
-  on<Fact>(topic: string, learn: (path: string) => Fact | undefined): (path: string) => Fact | undefined;
+  /** `learn` may depend only on a file's text. It gives undefined for what must be learned again each time. */
+  ofFile<Fact>(topic: string, learn: (path: string) => Fact | undefined): (path: string) => Fact | undefined;
+  /** `learn` may depend only on the question, the names of all files, and the text of those that are not moot. */
+  ofTree<Answer>(question: unknown, learn: () => Promise<Answer>, isMoot: (path: string) => boolean): Promise<Answer>;
   /** Stores what has been learned so far. */
   keep(): void;
 }
+
+export const NO_NOTES: Notes = { ofFile: (_, learn) => learn, ofTree: (_, learn) => learn(), keep: () => {} };
 
 export interface RepoHistory {
   /** Files that differ from HEAD, untracked ones too. */

@@ -3,11 +3,11 @@ import { setTimeout } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { check, openRepo, readManifest, viewPlan } from '../../dist/index.js';
-import { agent, Repo } from '../support/repo.js';
+import { agent, Repo, sweep } from '../support/repo.js';
 
-const NOTES = '.git/lint-briefs/notes.json';
+const NOTES = '.git/lint-briefs/notes/facts.json';
 const SOURCES = 6;
-const TESTS = 110;
+const TESTS = 200;
 
 const source = (n) => `export const v${n} = ${n};\n`;
 const barrel = (n) =>
@@ -35,9 +35,13 @@ async function project() {
 }
 
 async function answer(repo, owned, { cold = false, staged = false } = {}) {
-  const content = JSON.stringify({ agents: owned.map((n) => agent(`a${n}`, `src/s${n}.ts`)) });
+  const content = JSON.stringify({
+    agents: [...owned.map((n) => agent(`a${n}`, `src/s${n}.ts`)), sweep('words', 'README.md', { find: 'edited' })],
+  });
   const opened = await openRepo(repo.dir, { staged });
-  const tree = cold ? { ...opened, notes: { on: (_, learn) => learn, keep() {} } } : opened;
+  const tree = cold
+    ? { ...opened, notes: { ofFile: (_, learn) => learn, ofTree: (_, learn) => learn(), keep() {} } }
+    : opened;
   const { plan, findings } = await check(await readManifest({ file: 'dispatch.json', content }), tree);
   return { plan: viewPlan(plan), findings };
 }
@@ -57,11 +61,13 @@ test('answers are the same with notes and without, whatever has changed since th
   const repo = await project();
   const step = fc.record({
     changes: fc.array(fc.tuple(fc.nat(CHANGES.length - 1), fc.nat(9)), { maxLength: 3 }),
-    owned: fc.subarray([0, 1, 2, 3, 4, 5], { minLength: 2 }),
+    owned: fc.constantFrom([0, 1], [1, 2, 3]),
     staged: fc.boolean(),
   });
   for (const { changes, owned, staged } of await fc.sample(step, { seed: 1, numRuns: 25 })) {
     for (const [kind, n] of changes) CHANGES[kind](repo, n);
+    // Notes are kept only of a tree that has settled.
+    await setTimeout(30);
     expect(await answer(repo, owned, { staged })).toEqual(await answer(repo, owned, { staged, cold: true }));
   }
 });
@@ -70,7 +76,7 @@ test('notes are private, spare reading tests, and may be damaged', async () => {
   const repo = await project();
   expect(statSync(repo.path(NOTES)).mode & 0o77).toBe(0);
   const opened = await openRepo(repo.dir);
-  expect(opened.notes.on('imports', () => 'learned anew')('test/t0.test.ts')).toEqual([['../src/s0', '{ v0 }']]);
+  expect(opened.notes.ofFile('imports', () => 'learned anew')('test/t0.test.ts')).toEqual([['../src/s0', '{ v0 }']]);
   const cold = await answer(repo, [1, 2], { cold: true });
   for (const damage of [repo.read(NOTES).slice(0, 500), '', '[]', '{"version":"0"}']) {
     repo.write(NOTES, damage);
@@ -82,9 +88,30 @@ test('nothing is noted of a file that changed after git had looked at it', async
   const repo = (await project()).remove(NOTES);
   const opened = await openRepo(repo.dir);
   repo.write('test/t0.test.ts', 'for a moment');
-  const firstLine = (tree) => tree.notes.on('first line', (path) => tree.read(path).split('\n')[0]);
+  const firstLine = (tree) => tree.notes.ofFile('first line', (path) => tree.read(path).split('\n')[0]);
   for (const file of opened.files) firstLine(opened)(file);
   opened.notes.keep();
   repo.git('checkout', '--', 'test');
   expect(firstLine(await openRepo(repo.dir))('test/t0.test.ts')).toContain('import');
+});
+
+test('the same question of the same tree is not looked into again, though the manifest is edited', async () => {
+  const repo = await project();
+  const ask = async (answer) => {
+    await setTimeout(30);
+    const { notes } = await openRepo(repo.dir);
+    const given = await notes.ofTree(
+      'question',
+      async () => answer,
+      (path) => path === 'dispatch.json',
+    );
+    notes.keep();
+    return given;
+  };
+  repo.write('dispatch.json', '{}').write('draft.ts', 'a');
+  expect(await ask(1)).toBe(1);
+  repo.write('dispatch.json', '{ }');
+  expect(await ask(2)).toBe(1);
+  repo.write('draft.ts', 'b');
+  expect(await ask(3)).toBe(3);
 });

@@ -59,7 +59,7 @@ export function openModules(repo: Repo, planned: (path: string) => boolean): Mod
 
   /** Nothing is noted of a file that could not be read, so that each run reports it, nor of one that a filter has locked. */
   function noted<Fact>(topic: string, learn: (text: string, file: string) => Fact): (file: string) => Fact {
-    const recall = repo.notes.on(topic, (file) =>
+    const recall = repo.notes.ofFile(topic, (file) =>
       read(file) && !read(file).includes('\0') ? learn(read(file), file) : undefined,
     );
     return (file) => (isScript(file) ? recall(file) : undefined) ?? learn(read(file), file);
