@@ -5,7 +5,8 @@ import { onTreeSitter } from '../tree-sitter/reader.ts';
 export const python: Language = {
   name: 'Python',
   ...onTreeSitter('python', 'py', () => import('./reader.ts')),
-  tests: { names: [PREFIXED, SUFFIXED] },
+  // Django's runner collects `test*.py`, and its apps have a `tests.py`.
+  tests: { names: [PREFIXED, SUFFIXED, /^(tests(?:_.+)?)\.py$/] },
   indexName: '__init__',
   barrelLines: { forwarding: /^from \S+ import/gm, declaring: /^(?:async )?(?:def|class) /gm },
 };
