@@ -96,6 +96,10 @@ def follow(path, names, seen=()):
         return
     file = file_at(path)
     inner = names and f"{path}/{names[0]}"
+    if names and not file:
+        # A namespace package has a part in any root.
+        root = max((root for root in request["roots"] if path.startswith(f"{root}/")), key=len, default="")
+        inner = locate("", 0, inner.removeprefix(f"{root}/").replace("/", ".")) or inner
     is_inner = names and (file_at(inner) or inner in DIRS)
     origins = load(file).origins(names[0]) if names and load(file) else []
     origins = [(at, first) for at, first in origins if not is_inner or "/".join([at or "", *first]) != inner]

@@ -70,6 +70,13 @@ test.each([
   ['a namespace in two projects', 'a/src/n/x.py', 'from n import y', ['b/setup.py', 'b/src/n/y.py'], 'b/src/n/y'],
   ['its own project first', 'a/t/x.py', 'import m', ['a/setup.py', 'a/src/m.py', 'b/setup.py', 'b/m.py'], 'a/src/m'],
   ['no guess between projects', 'x.py', 'import m', ['a/setup.py', 'a/m.py', 'b/setup.py', 'b/m.py'], ''],
+  [
+    'a namespace below tests',
+    'x.py',
+    'import n.t',
+    ['src/n/a.py', 'tests/u/setup.py', 'tests/u/n/t.py'],
+    'tests/u/n/t',
+  ],
   ['no sample project', 'x.py', 'import yaml', ['tests/data/setup.py', 'tests/data/yaml.py'], ''],
   ['a changed path', 't/x.py', 'sys.path.insert(0, str(ROOT / "tools"))\nimport m', ['tools/m.py'], 'tools/m'],
   ['a cycle', 'a.py', 'from b import x', { 'b.py': 'from c import *', 'c.py': 'from b import *' }, 'b:x'],

@@ -70,7 +70,10 @@ export function resolvers({ repo, planned, files }: Sources): (file: string, tex
       const inRoots = (roots: string[]): string[] => roots.map((root) => child(root, path));
       if (STANDARD_LIBRARY.has(top))
         return { near: inRoots(nearby.filter((root) => hidesStandard(root) && fileAt(child(root, top)))), far: [] };
-      const installed = (root: string): boolean => isWithin(SAMPLES.exec(root)?.[0] ?? '', home);
+      // One that adds to the repository's own namespace package is no sample.
+      const isShared = rootsWith(top).some((root) => !SAMPLES.test(root) && !fileAt(child(root, top)));
+      const installed = (root: string): boolean =>
+        isWithin(SAMPLES.exec(root)?.[0] ?? '', home) || (isShared && !fileAt(child(root, top)));
       return { near: inRoots(nearby), far: inRoots(rootsWith(top).filter(installed)) };
     }
 
