@@ -15,9 +15,11 @@ const GAP = String.raw`[\s\\]{0,400}(?:#.{0,400}[\r\n][\s\\]{0,400}){0,20}`;
 const STRING = `[rRuU]?['"]{1,3}((?:${LETTER}|\\.)+)['"]{1,3}`;
 
 const IMPORT = /^(?:lazy\s+)?(?:from\b([^#]*?)\bimport|import)\b/;
+const IMPORT_KEYWORD = /import\W$(?<=(?:(?:^|[\r\n;:\ufeff])[ \t]*|\blazy\s+|\bfrom\b[^#,]*\W|^[^\r\n]{200})import.)/s;
 const ITEM = new RegExp(`(\\*|(?:${LETTER}|\\.)+)(?: as (${LETTER}+))?`, 'g');
+/** The bracket of a call that may name a module. Finding brackets first is faster than trying each name everywhere. */
 const CALL = new RegExp(
-  `(?:${[...IMPORTERS, ...PATCHERS].map((name) => name.split('.').at(-1)).join('|')}) ?\\(${GAP}(?:\\w+ ?= ?)?(?=[rRuU]?['"])`,
+  `\\((?<=(?:${[...IMPORTERS, ...PATCHERS].map((name) => name.split('.').at(-1)).join('|')}) ?\\()${GAP}(?:\\w+ ?= ?)?(?=[rRuU]?['"])`,
   'g',
 );
 const NEXT_STRING = new RegExp(GAP + STRING, 'y');
@@ -38,9 +40,13 @@ export function guessBound(statement: string): string[] {
   return statement.slice(0, end).match(BARE_WORD) ?? [];
 }
 
-export function guessItems(statement: string): Import[] {
-  const head = IMPORT.exec(statement);
-  if (!head) return [];
+export const guessItems = (statement: string): Import[] => (IMPORT.test(statement) ? itemsIn(detached(statement)) : []);
+
+/** A copy. V8 keeps a whole file in memory for as long as a slice of it lives. */
+const detached = (slice: string): string => ` ${slice}`.slice(1);
+
+function itemsIn(statement: string): Import[] {
+  const head = IMPORT.exec(statement) as RegExpExecArray;
   const from = head[1]?.replace(/[\s\\]/g, '');
   const items = statement
     .slice(head[0].length)
@@ -49,11 +55,18 @@ export function guessItems(statement: string): Import[] {
   return Array.from(items.matchAll(ITEM), ([, name, alias]) => importOf(from, name as string, alias));
 }
 
-/** Most files need be read no further than their first lines. */
+/** Where the last import statement may have its keyword. Most files need be scanned no further than their first lines. */
+function lastImportIn(text: string): number {
+  let at = text.lastIndexOf('import');
+  while (at > 0 && !IMPORT_KEYWORD.test(text.slice(Math.max(0, at - 200), at + 7)))
+    at = text.lastIndexOf('import', at - 1);
+  return at;
+}
+
 export const guessImports = (text: string): { statement: Statement; items: Import[] }[] =>
-  statementsOf(text, text.lastIndexOf('import'))
-    .map((statement) => ({ statement, items: guessItems(statement.text) }))
-    .filter(({ items }) => items.length);
+  statementsOf(text, lastImportIn(text))
+    .filter((statement) => IMPORT.test(statement.text))
+    .map((statement) => ({ statement, items: guessItems(statement.text) }));
 
 /** What a sticky pattern captures, as often as it matches from an offset on. */
 function partsFrom(pattern: RegExp, text: string, offset: number): string[] {
