@@ -1,9 +1,12 @@
 import type { Language } from '../language.ts';
-import { BY_CLASS } from '../test-names.ts';
 import { onTreeSitter } from '../tree-sitter/reader.ts';
 
 export const java: Language = {
   name: 'Java',
   ...onTreeSitter('java', 'java', () => import('./reader.ts')),
-  tests: { ...BY_CLASS, names: [...BY_CLASS.names, /^Test([A-Z].*)\.java$/] },
+  // The names that Maven's Surefire and Failsafe run. A `Spec` in Java is an ordinary class, such as `KeySpec`.
+  tests: {
+    names: [/^(.+?)(?:Tests?|TestCase|(?<![A-Z])IT(?:Case)?)\.java$/, /^Test([A-Z].*)\.java$/],
+    hint: /IT(?:Case)?\./,
+  },
 };

@@ -1,10 +1,30 @@
+import { unique } from '../../base/collections.ts';
 import type { Reader } from '../tree-sitter/reader.ts';
+import { linksTo } from './links.ts';
+import { usesMember } from './member-uses.ts';
+import type { Member } from './members.ts';
+import { openProject } from './project.ts';
+import { cases } from './test-cases.ts';
+
+const nameOf = ({ owner, name }: Member): string => `${owner.name}.${name}`;
 
 export const reader: Reader = {
-  open: (s) => ({
-    linksTo: () => () => [],
-    defines: (f) => s.parse(s.read(f), (r) => r.descendantsOfType('identifier').map((n) => n.text)),
-    usesMember: () => false,
-  }),
-  cases: () => [],
+  open(sources) {
+    const project = openProject(sources);
+    return {
+      linksTo: (isTarget) => linksTo(project, isTarget),
+      defines: (file) =>
+        unique([
+          ...project.outline(file).types.flatMap(({ name }) => name ?? []),
+          ...project.members(file).map(nameOf),
+        ]),
+      usesMember: (user, file, name) =>
+        usesMember(
+          project,
+          user,
+          project.members(file).filter((member) => nameOf(member) === name),
+        ),
+    };
+  },
+  cases,
 };
