@@ -133,7 +133,7 @@ test('a path may lead to a file that is yet to be made', async () => {
 test('a test covers what it uses, and not the modules on the way', () => {
   const repo = new Repo({ ...SHOP, 'src/cart/tests.rs': 'use super::total;\nuse crate::tax::rate;' });
   const shared = (...files) => brief(repo.check({ agents: files.map((file, n) => agent(`a${n}`, file)) }));
-  expect(shared('src/cart.rs', 'src/tax.rs')).toEqual(['error shared-test a0,a1 src/cart/tests.rs']);
+  expect(shared('src/cart.rs', 'src/tax.rs')).toEqual(['warning shared-test a0,a1 src/cart/tests.rs']);
   expect(shared('src/lib.rs', 'src/tax.rs').filter((line) => line.includes('shared-test'))).toEqual([]);
 });
 
