@@ -33,13 +33,14 @@ const PARTS = {
   toml: { entry: 'smol-toml' },
   unbash: { entry: 'unbash' },
   micromatch: { entry: 'micromatch', functions: ['makeRe'] },
+  oxc: { entry: 'oxc-parser/src-js/bindings', functions: ['parseSync'] },
   markdown: { entry: './src/base/markdown/blocks.ts', functions: ['markBlocks'] },
   grammar: { entry: './src/languages/tree-sitter/grammar.ts' },
   ...Object.fromEntries(LANGUAGES.map((name) => [name, { entry: `./src/languages/${name}/reader.ts` }])),
   losses: { entry: './src/ledger/traces.ts' },
   config: { entry: './src/base/read-config.ts' },
 };
-const LIBRARY_PARTS = ['yaml', 'toml', 'unbash', 'micromatch', 'markdown', 'grammar', ...LANGUAGES];
+const LIBRARY_PARTS = ['yaml', 'toml', 'unbash', 'micromatch', 'oxc', 'markdown', 'grammar', ...LANGUAGES];
 
 /** The packages whose `.wasm` file ships as it is. */
 const WASM = ['web-tree-sitter', ...LANGUAGES.map((name) => `tree-sitter-${name}`)];
@@ -88,7 +89,7 @@ const results = await Promise.all([
     ...cached,
     entryPoints: ['src/cli/main.ts'],
     outfile: 'dist/cli.cjs',
-    plugins: [bundledOxc, leaveOut(LIBRARY_PARTS)],
+    plugins: [leaveOut(LIBRARY_PARTS)],
   }),
   build({
     ...cached,
@@ -97,27 +98,20 @@ const results = await Promise.all([
     plugins: [leaveOut(Object.keys(PARTS))],
   }),
   ...Object.entries(PARTS).map(([name, { entry }]) =>
-    build({ ...cached, entryPoints: [entry], outfile: `dist/${name}.cjs`, plugins: [leaveOut(LIBRARY_PARTS)] }),
+    build({
+      ...cached,
+      entryPoints: [entry],
+      outfile: `dist/${name}.cjs`,
+      plugins: [bundledOxc, leaveOut(LIBRARY_PARTS)],
+    }),
   ),
-  build({
-    ...common,
-    entryPoints: ['src/index.ts'],
-    outdir: 'dist',
-    format: 'esm',
-    splitting: true,
-    mainFields: ['module', 'main'],
-    external: ['ts-morph', 'oxc-parser', 'oxc-parser/*'],
-    plugins: [leaveOut(['yaml', 'toml'])],
-    banner: {
-      js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
-    },
-  }),
+  build({ ...cached, entryPoints: ['src/index.ts'], outfile: 'dist/library.cjs', plugins: [leaveOut(LIBRARY_PARTS)] }),
 ]);
 
 for (const name of WASM) copyFileSync(`node_modules/${name}/${name}.wasm`, `dist/${name}.wasm`);
 
 const hash = createHash('sha256');
-for (const file of ['cli', 'guard', ...Object.keys(PARTS)].map((name) => `dist/${name}.cjs`)) {
+for (const file of ['cli', 'guard', 'library', ...Object.keys(PARTS)].map((name) => `dist/${name}.cjs`)) {
   // esbuild leaves regular expressions as they are; the executable reads the bundles as single bytes.
   const ascii = readFileSync(file, 'utf8').replace(
     /[\u0080-\uffff]/g,
@@ -126,14 +120,30 @@ for (const file of ['cli', 'guard', ...Object.keys(PARTS)].map((name) => `dist/$
   writeFileSync(file, ascii);
   hash.update(ascii);
 }
+const loader = { ...common, format: 'cjs', define: { BUILD_ID: JSON.stringify(hash.digest('hex').slice(0, 8)) } };
 await build({
-  ...common,
+  ...loader,
   entryPoints: ['src/cli/bin.ts'],
   outfile: 'dist/lint-briefs.cjs',
-  format: 'cjs',
   banner: { js: '#!/usr/bin/env node' },
-  define: { BUILD_ID: JSON.stringify(hash.digest('hex').slice(0, 8)) },
 });
+await build({ ...loader, entryPoints: ['src/cli/bundles.ts'], outfile: 'dist/bundles.cjs' });
+
+// The library is an ES module that hands on the exports of its bundle.
+const { metafile } = await build({
+  ...common,
+  bundle: false,
+  entryPoints: ['src/index.ts'],
+  format: 'esm',
+  write: false,
+});
+writeFileSync(
+  'dist/index.js',
+  `import { createRequire } from 'node:module';
+export const { ${Object.values(metafile.outputs)[0].exports.join(', ')} } =
+  createRequire(import.meta.url)('./bundles.cjs').start('library.cjs', 'library');
+`,
+);
 chmodSync('dist/lint-briefs.cjs', 0o755);
 
 const { outputFiles } = await build({

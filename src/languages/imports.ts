@@ -20,7 +20,7 @@ export async function openImports(
       const finderOf = memoize((imports: Imports | undefined) => imports?.linksTo(isTarget));
       return (file) => finderOf(importsOf(file))?.(file) ?? [];
     },
-    mayImport: (file, target) => importsOf(file)?.mayImport(file, target) ?? false,
+    importedAmong: (file, targets) => importsOf(file)?.importedAmong(file, targets),
     defines: (file) => importsOf(file)?.defines(file) ?? [],
     async referencesTo(file, name) {
       if (repo.kind(file) !== 'file') return undefined;

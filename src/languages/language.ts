@@ -25,8 +25,8 @@ export interface TestCase {
 export interface Imports {
   /** Returns, for a file, its imports that lead to one of the targets. */
   linksTo(isTarget: (file: string) => boolean): (file: string) => Link[];
-  /** Whether a file may import another. It may say so too often, and never too seldom. */
-  mayImport(file: string, target: string): boolean;
+  /** The first of some files that a file may import. It may name one that it does not, and never misses one. */
+  importedAmong(file: string, targets: string[]): string | undefined;
   /** The names that a file declares for others to use. A member is `Type.member`. */
   defines(file: string): string[];
   /** The files that refer to a name that a file exports; undefined if it has no such export. */

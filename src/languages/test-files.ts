@@ -16,6 +16,9 @@ const SUPPORT =
 const LAYOUT_DIRS =
   /\/(?:__tests__|tests?|specs?|unit|integration|e2e|src|source|lib|app|main|java|kotlin|scala)(?=\/|$)/g;
 
+/** Picks the first of some sources that a test imports. */
+type Chooser = (sources: string[]) => string | undefined;
+
 export interface TestFiles {
   /** What it goes by, besides the tree. */
   settings: unknown;
@@ -23,8 +26,8 @@ export interface TestFiles {
   isTest(path: string): boolean;
   /** Whether a test could be named after one of these files. */
   namedLike(files: Iterable<string>): (test: string) => boolean;
-  /** The source that a test is named after. `imports` settles a name that its place does not. */
-  namesake(test: string, imports: (source: string) => boolean): string | undefined;
+  /** The source that a test is named after. `imported` settles a name that its place does not. */
+  namesake(test: string, imported: Chooser): string | undefined;
 }
 
 function testStem(path: string): string | undefined {
@@ -83,7 +86,7 @@ export function findTestFiles(repo: Repo, planned: string[], extraPatterns: stri
     ),
   );
 
-  function namesakeCalled(name: string, test: string, imports: (source: string) => boolean): string | undefined {
+  function namesakeCalled(name: string, test: string, imported: Chooser): string | undefined {
     const candidates = [...(byStem().get(name) ?? []), ...(indexes().get(name) ?? [])].filter(
       (path) => family(path) === family(test) && !isTest(path),
     );
@@ -91,8 +94,9 @@ export function findTestFiles(repo: Repo, planned: string[], extraPatterns: stri
     const beside = candidates.find((path) => homeOf(path) === dirOf(test) || dirOf(path) === dirOf(test));
     if (beside || languageOf(test)?.tests.besideSource) return beside;
     const mirrored = candidates.filter((path) => layoutFree(homeOf(path)) === layoutFree(dirOf(test)));
-    const imported = (mirrored.length ? mirrored : candidates).find(imports);
-    if (imported || mirrored.length) return imported ?? mirrored[0];
+    if (mirrored.length) return (mirrored.length > 1 ? imported(mirrored) : undefined) ?? mirrored[0];
+    const used = candidates.length ? imported(candidates) : undefined;
+    if (used) return used;
 
     const project = projectOf(test);
     const inProject =
@@ -123,9 +127,9 @@ export function findTestFiles(repo: Repo, planned: string[], extraPatterns: stri
         isWithin(projectOf(test) ?? dirOf(test), file) || layoutFree(dirOf(file)).startsWith(layoutFree(dirOf(test)));
       return (test) => namesOf(test).some((name) => byName.get(name)?.some(({ file }) => near(file, test)));
     },
-    namesake(test, imports) {
+    namesake(test, imported) {
       for (const name of namesOf(test)) {
-        const found = namesakeCalled(name, test, imports);
+        const found = namesakeCalled(name, test, imported);
         if (found) return found;
       }
       return undefined;

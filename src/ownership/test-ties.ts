@@ -57,13 +57,19 @@ async function survey(question: Question, testFiles: TestFiles, repo: Repo): Pro
   const imports = await openImports(repo, targets, indexClaims(planned).holds);
   const [linksFrom, isNamedAlike] = [imports.linksTo(isClaimed), testFiles.namedLike(sources)];
   const ties = testFiles.all().flatMap((path): TestTie[] => {
-    const links = linksFrom(path).flatMap(({ target, at, typeOnly }) =>
+    const all = linksFrom(path);
+    const links = all.flatMap(({ target, at, typeOnly }) =>
       typeOnly ? [] : { target, span: [at.start, at.end] as Span },
     );
-    if (!links.length && !isNamedAlike(path)) return [];
-    const named = testFiles.namesake(
-      path,
-      (source) => links.some(({ target }) => target === source) || imports.mayImport(path, source),
+    // A test that imports no claimed file can be tied to one only by its name and place.
+    const mayBeTied = (): boolean =>
+      isNamedAlike(path) && (all.length > 0 || isClaimed(testFiles.namesake(path, () => undefined) ?? ''));
+    if (!links.length && !mayBeTied()) return [];
+    const isLinked = (source: string): boolean => all.some(({ target }) => target === source);
+    const named = testFiles.namesake(path, (among) =>
+      among.length === 1 && among.every(isLinked)
+        ? among[0]
+        : (imports.importedAmong(path, among) ?? among.find(isLinked)),
     );
     const namesake = named && !isClaimed(named) ? (behindBarrel(named, links, repo) ?? named) : named;
     return links.length || (namesake && isClaimed(namesake)) ? [{ path, links, namesake }] : [];

@@ -17,7 +17,7 @@ export function scriptImports(repo: Repo, planned: (path: string) => boolean): I
   const graph = createGraph(repo, planned);
   return {
     linksTo: (isTarget) => graph.focusOn(isTarget).linksFrom,
-    mayImport: (file, target) => graph.mentions(file).includes(target),
+    importedAmong: (file, targets) => targets.find((target) => graph.mentions(file).includes(target)),
     defines: (file) => [...graph.moduleOf(file).exports].flatMap(([name, { specifier }]) => (specifier ? [] : name)),
     referencesTo: async (file, name) => (await import('./symbols.ts')).referencesTo(file, name, repo, graph),
     unread: graph.unread,

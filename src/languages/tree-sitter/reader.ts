@@ -42,7 +42,11 @@ export function onTreeSitter(
     return {
       linksTo,
       defines,
-      mayImport: (file, target) => linksToFile(target)(file).length > 0,
+      importedAmong(file, targets) {
+        const wanted = new Set(targets);
+        const found = new Set(linksTo((one) => wanted.has(one))(file).map(({ target }) => target));
+        return targets.find((target) => found.has(target));
+      },
       async referencesTo(file, name) {
         const full = defines(file).filter((one) => one === name);
         // A member may be named without its type.
