@@ -2,7 +2,7 @@
 
 import { once } from '../../base/collections.ts';
 import type { Blob } from '../../repo/blobs.ts';
-import { blobOf, sameBlob } from './tokens.ts';
+import { blobOf, isLine, sameBlob } from './tokens.ts';
 import { FOREIGN, type Strand, type Stroke, type Weave } from './weave.ts';
 
 /** The strands that a change still has to put into the committed file, and take out of it. */
@@ -67,7 +67,12 @@ export class Shares {
   /** Changes that add up to nothing make no commit, so they must count as committed, or others would wait for ever. */
   private afterEmptyShare(): Set<Strand> | undefined {
     const base = once(() => this.blobFrom(this.held) ?? null);
-    for (const own of [...Map.groupBy(this.changes, ({ author }) => author).values(), this.changes]) {
+    const shares = [...Map.groupBy(this.changes, ({ author }) => author).values()];
+    for (const own of shares.length > 1 ? [...shares, this.changes] : shares) {
+      const sizeOf = (side: keyof Pending): number =>
+        own.flatMap((change) => this.pending.get(change)?.[side] ?? []).filter(({ token }) => isLine(token)).length;
+      // Nearly every share changes the number of lines, which spares making its file.
+      if (sizeOf('adds') !== sizeOf('removes')) continue;
       const cut = own.length && this.withGround(own).length === own.length ? this.cutWith(own) : undefined;
       const differs =
         cut && (cut.strands.size !== this.held.size || [...cut.strands].some((one) => !this.held.has(one)));

@@ -14,16 +14,17 @@ export function tokensOf(file: Blob | null): string[] {
   return [MODE + file.mode, ...lines];
 }
 
-export const isLine = (token: string): boolean => !token.startsWith('\n');
+export const isLine = (token: string): boolean => token[0] !== '\n';
 
 /** Undefined if the tokens are of states that make no file together, such as lines and no mode. */
 export function blobOf(tokens: readonly string[]): Blob | null | undefined {
   if (!tokens.length) return null;
-  const [modes, wholes] = [MODE, WHOLE].map((mark) => tokens.filter((token) => token.startsWith(mark)));
+  const marks = tokens.filter((token) => !isLine(token));
+  const [modes, wholes] = [MODE, WHOLE].map((mark) => marks.filter((token) => token.startsWith(mark)));
   const [mode, whole] = [modes?.[0]?.slice(MODE.length), wholes?.[0]?.slice(WHOLE.length)];
   if (!mode || modes?.length !== 1 || (whole === undefined ? mode === LINK_MODE : tokens.length > 2)) return undefined;
   const lines = tokens.filter(isLine);
-  const text = whole ?? lines.join('\n') + (lines.length && tokens.includes(LAST_END) ? '\n' : '');
+  const text = whole ?? lines.join('\n') + (lines.length && marks.includes(LAST_END) ? '\n' : '');
   return { mode, content: Buffer.from(text, 'latin1') };
 }
 

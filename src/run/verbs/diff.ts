@@ -57,7 +57,7 @@ function changeIn({ path, shares }: FileWork, ids: string[]): FileChange[] {
 
 /** A patch of the uncommitted lines of one agent or several, and of nobody else's. */
 export function diffWork(typed: string | string[], { cwd = '.', command }: WorkOptions = {}): DiffResult {
-  const authors = findAuthors([typed].flat(), cwd, command);
+  const authors = findAuthors([typed].flat(), cwd, command, { onlyToShow: true });
   const { record, chronicle, ids, apart } = authors;
   const head = commitOf(record.plan.root, 'HEAD') ?? null;
   const work = workOf(chronicle, head, ids);

@@ -2,6 +2,7 @@
 
 import { unique } from '../../base/collections.ts';
 import { ToolError } from '../../base/errors.ts';
+import { isFileGlob } from '../../base/globs/glob.ts';
 import { nearest } from '../../base/nearest.ts';
 import { fold } from '../../base/paths.ts';
 import { list } from '../../base/words.ts';
@@ -9,7 +10,7 @@ import { DISPATCHER } from '../../formats/manifest.ts';
 import { type Chronicle, readChronicle } from '../../ledger/history.ts';
 import type { Looking } from '../../ledger/observe.ts';
 import { OUTSIDER } from '../../ledger/writers.ts';
-import type { Member } from '../../plan/frozen.ts';
+import { claimsOf, type Member } from '../../plan/frozen.ts';
 import { requireCheckout } from '../../repo/checkout.ts';
 import { withLock } from '../../repo/lock.ts';
 import { earlierRecords, recordInUse } from '../agents/record.ts';
@@ -41,17 +42,31 @@ function idsIn({ agents, retired, plan }: Recorded, { entries, origin }: Chronic
   ]);
 }
 
-function* recordsOf(cwd: string, command?: string): Generator<Recorded> {
+/** What no hook has seen is an agent's only in its claim. If that is a list of files, the rest of the tree can wait. */
+function lookingAt({ agents }: Recorded, typed: readonly string[]): Looking {
+  const members = agents.filter(({ id }) => typed.includes(id));
+  const globs = members.flatMap((member) => claimsOf(member).map(({ glob }) => glob));
+  return members.length === typed.length && globs.every(isFileGlob)
+    ? { everywhere: false, paths: globs.map(({ base }) => base) }
+    : {};
+}
+
+function* recordsOf(cwd: string, command?: string, onlyOf?: readonly string[]): Generator<Recorded> {
   const inUse = recordInUse(cwd, command);
-  if (inUse?.plan.manifests.length) observeTree(inUse);
+  if (inUse?.plan.manifests.length) observeTree(inUse, onlyOf && lookingAt(inUse, onlyOf));
   if (inUse) yield inUse;
   yield* earlierRecords(requireCheckout(inUse?.plan.root ?? cwd), inUse);
 }
 
 /** Looks in the open run or the checkout's ledger first, and then in those that have ended. */
-export function findAuthors(typed: readonly string[], cwd: string, command?: string): Authors {
+export function findAuthors(
+  typed: readonly string[],
+  cwd: string,
+  command?: string,
+  { onlyToShow = false } = {},
+): Authors {
   const [known, passed]: [string[], Recorded[]] = [[], []];
-  for (const record of recordsOf(cwd, command)) {
+  for (const record of recordsOf(cwd, command, onlyToShow ? typed : undefined)) {
     const chronicle = readChronicle(record.ledger, { withFound: true });
     const own = idsIn(record, chronicle);
     const ids = unique(
