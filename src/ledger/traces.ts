@@ -7,7 +7,7 @@ import { movesIn } from './moves.ts';
 import type { Roles } from './roles.ts';
 import { branchesOf, committedSince, stashesOf } from './shelved.ts';
 import type { FileHistory } from './states.ts';
-import { OUTSIDER } from './writers.ts';
+import { OUTSIDE, OUTSIDER } from './writers.ts';
 
 export interface FoundLoss extends Loss {
   /** Its writer put it in a stash, by which nobody means to lose even their own work. */
@@ -58,9 +58,24 @@ export function tracesIn(
   });
 }
 
-/** The losses in some files. */
-export function lossesIn(ledger: Ledger, roles: Roles, paths: readonly string[]): FoundLoss[] {
+/** The bytes of one file's versions that a hook goes through, and the fewest versions. */
+const RECENT = { bytes: 2_000_000, versions: 8 };
+
+/** The end of a long history. What was written before that counts as nobody's. */
+function recentPartOf(history: FileHistory): FileHistory {
+  const { states } = history;
+  const size = Math.max(1, ...states.slice(-2).map((state) => state.content()?.length ?? 0));
+  const [first, ...rest] = states.slice(-Math.max(RECENT.versions, Math.floor(RECENT.bytes / size)));
+  return first && first !== states[0]
+    ? { ...history, committed: undefined, states: [{ ...first, writer: OUTSIDE, position: -1 }, ...rest] }
+    : history;
+}
+
+/** The losses of recent work in some files, at a cost that does not grow with the record. */
+export function recentLosses(ledger: Ledger, roles: Roles, paths: readonly string[]): FoundLoss[] {
   const chronicle = readChronicle(ledger);
   const traceOf = tracesIn(chronicle, roles);
-  return chronicle.histories.filter(({ path }) => paths.includes(path)).flatMap((history) => traceOf(history).losses);
+  return chronicle.histories
+    .filter(({ path }) => paths.includes(path))
+    .flatMap((history) => traceOf(recentPartOf(history)).losses);
 }

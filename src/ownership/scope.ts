@@ -10,6 +10,8 @@ import type { Violation } from './violation.ts';
 export interface Present {
   /** The files that differ from HEAD in the caller's tree. */
   changed(): ChangedFile[];
+  /** At least those of them that lie at or below some paths, which is quicker to tell. */
+  changedNear(paths: readonly string[]): ChangedFile[];
   /** It is the caller's own, or nobody's. */
   isFree(subject: Subject, cwd: string | undefined): boolean;
   madeLastCommit(): boolean;

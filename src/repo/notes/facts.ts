@@ -33,11 +33,12 @@ export function openFacts(
         if (!blob) return learn(path);
         const recalled = known().get(blob);
         const fact = recalled ?? learn(path);
-        if (fact !== recalled) {
-          known().set(blob, fact as Fact);
-          learned += 1;
-        }
-        return fact;
+        if (fact === recalled) return fact;
+        // A copy, since V8 keeps a whole file in memory for as long as a slice of its text lives.
+        const copy: Fact = JSON.parse(JSON.stringify(fact));
+        known().set(blob, copy);
+        learned += 1;
+        return copy;
       };
     },
     news() {

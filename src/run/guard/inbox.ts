@@ -75,8 +75,8 @@ export class Inbox {
   async losses(roles: Roles, cwd: string): Promise<Notice[]> {
     const paths = this.filesAtRisk();
     if (!paths.length) return [];
-    const { lossesIn } = await import('../../ledger/traces.ts');
-    const own = lossesIn(this.ledger, roles, paths).filter(
+    const { recentLosses } = await import('../../ledger/traces.ts');
+    const own = recentLosses(this.ledger, roles, paths).filter(
       ({ verdict, branch, work }) => verdict !== 'dropped' && !branch && this.isOwn(work.writer.agent ?? ''),
     );
     const fresh = own.filter(({ path, after }) => this.isNews(`lost ${after.position} ${path}`));

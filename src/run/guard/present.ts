@@ -12,7 +12,7 @@ import type { Present, Scope } from '../../ownership/scope.ts';
 import type { Member } from '../../plan/frozen.ts';
 import { checkoutsOf, realPath, requireCheckout, statOf } from '../../repo/checkout.ts';
 import { stagingIn, statusOf } from '../../repo/git.ts';
-import type { RepoView } from '../../repo/repo.ts';
+import type { ChangedFile, RepoView } from '../../repo/repo.ts';
 import type { Subject } from '../../shell/effects.ts';
 import { atWork, type Run } from '../state/run.ts';
 import { authorOf, type Caller } from './caller.ts';
@@ -22,6 +22,8 @@ import type { Attendance } from './visit.ts';
 
 /** A git process that holds a lock for longer has died, unless it is a commit whose hooks still run. */
 const STALE_LOCK_MS = 10_000;
+/** With more paths than this, git looks at the whole tree as quickly. */
+const MOST_NAMED = 100;
 
 /** The checkouts in which others work. A member's counts from before it is made, and for as long as it is there. */
 export function checkoutsInUse(run: Run, { role, agent }: Caller, attendance: Attendance | undefined): string[] {
@@ -60,10 +62,11 @@ export function presentIn(
 ): Present {
   const { agent } = caller;
   const author = authorOf(caller);
-  const changed = once(() => {
-    const status = statusOf(view.root, '--ignore-submodules=dirty');
+  function changedBelow(paths: readonly string[]): ChangedFile[] {
+    const status = statusOf(view.root, '--ignore-submodules=dirty', '--', ...paths.map((path) => `:(literal)${path}`));
     return unique(status.changed).map(stagingIn(status));
-  });
+  }
+  const changed = once(() => changedBelow([]));
   const uncommitted = once(() => readOrigin(run.ledger).uncommitted);
   const portsOf = ({ env, resources }: Member): string[] =>
     [
@@ -125,6 +128,7 @@ export function presentIn(
 
   return {
     changed,
+    changedNear: (paths) => (paths.length > MOST_NAMED || paths.includes('') ? changed() : changedBelow(paths)),
     isFree,
     madeLastCommit: () => !!author && lastCommitter(run.ledger) === author,
     isOwnDoing,
@@ -135,10 +139,11 @@ export function presentIn(
 /** Advises on the files of a scope that have changed. */
 export function adviserIn({ view, claims, examples = claims, now }: Scope, from: string): Adviser {
   const onClaims = adviserOnClaims(examples, view, from);
+  const inClaims = once(() => (examples.length ? now?.changedNear(unique(examples.map(({ glob }) => glob.base))) : []));
   return {
     ...onClaims,
     own(sets, orAny) {
-      const changed = now?.changed().filter(({ path }) => anyHolds(examples, path) && anyHolds(sets, path)) ?? [];
+      const changed = inClaims()?.filter(({ path }) => anyHolds(examples, path) && anyHolds(sets, path)) ?? [];
       return changed.length || !orAny ? changed : onClaims.own(sets).filter(({ tracked }) => tracked);
     },
   };
