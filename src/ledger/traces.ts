@@ -59,7 +59,7 @@ export function tracesIn(
 }
 
 /** The bytes of one file's versions that a hook goes through, and the fewest versions. */
-const RECENT = { bytes: 2_000_000, versions: 8 };
+const RECENT = { bytes: 1_000_000, versions: 8 };
 
 /** The end of a long history. What was written before that counts as nobody's. */
 function recentPartOf(history: FileHistory): FileHistory {
