@@ -7,6 +7,8 @@ export interface Link {
   names: string[];
   at: Place;
   typeOnly: boolean;
+  /** Some import in the file spells the target itself, though perhaps not the one at `at`. */
+  direct?: boolean;
 }
 
 export interface UnreadFile {
@@ -58,6 +60,8 @@ export interface Language {
   tests: TestLayout;
   /** The name, without its extension, of a file that stands for its directory. */
   indexName?: string;
+  /** An import names a folder, so a declaration may move between the files in one. */
+  importsFolders?: boolean;
   /** Whether it can import a file that is in no language, such as data or a style sheet. */
   importsAsset?(path: string): boolean;
   /** Its sources hold tests too. */

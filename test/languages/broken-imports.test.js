@@ -76,3 +76,28 @@ test('a test that is named after a barrel goes with the source behind it', () =>
   }).write('dispatch.json', { agents: [agent('a', 'id/id.ts')] });
   expect(JSON.parse(repo.must('plan', '--format', 'json').stdout).agents[0].tests).toEqual(['id/index.test.ts']);
 });
+
+const leftBy = (files, deletes, owns) =>
+  new Repo(files)
+    .check({ agents: [{ id: 'a', task: 'Move it.', deletes, owns }] })
+    .flatMap(({ rule, paths }) => (rule === 'broken-import' ? paths.slice(1) : []));
+
+test('a move strands the files that name the module, and no others', () => {
+  const rust = {
+    'Cargo.toml': '[package]\nname = "shop"\n',
+    'src/lib.rs': 'mod tax;\nmod named;\nmod through;\npub use tax::rate;\n',
+    'src/tax.rs': 'pub fn rate() {}\n',
+    'src/named.rs': 'use crate::{tax::{rate}};\n',
+    'src/through.rs': 'use crate::rate;\n',
+  };
+  expect(leftBy(rust, 'src/tax.rs', 'src/vat.rs')).toEqual(['src/named.rs']);
+  const python = {
+    'shop/__init__.py': 'from .tax import rate\n',
+    'shop/tax.py': 'rate = most = 1\n',
+    'named.py': 'from shop import rate\nfrom shop.tax import most\n',
+    'through.py': 'from shop import rate\n',
+  };
+  expect(leftBy(python, 'shop/tax.py', 'shop/__init__.py')).toEqual(['named.py']);
+  const go = { 'go.mod': 'module m\n', 'tax.go': 'package m\nvar tax = 1\n', 'cart.go': 'package m\nvar _ = tax\n' };
+  expect(leftBy(go, 'tax.go', 'vat.go')).toEqual([]);
+});

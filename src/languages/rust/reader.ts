@@ -11,6 +11,8 @@ import { PRIVATE } from './scope.ts';
 import { cases } from './test-cases.ts';
 import { findUses } from './uses.ts';
 
+const PATH_END = /(?!::|(?<=:):)[^\w$*]|$/;
+
 function open(sources: Sources): ReturnType<Reader['open']> {
   const modules = openModules(sources);
   const resolve = openResolver(modules);
@@ -24,10 +26,11 @@ function open(sources: Sources): ReturnType<Reader['open']> {
       const source = { file, text: uses.length ? sources.read(file) : '' };
       return uses
         .sort(([, a], [, b]) => a.offset - b.offset)
-        .map(([target, { names, offset, inPassing }]) => ({
+        .map(([target, { names, offset, inPassing, direct }]) => ({
           target,
+          direct,
           names: [...names],
-          at: placeIn(source, offset),
+          at: placeIn(source, offset, offset + source.text.slice(offset, offset + 200).search(PATH_END)),
           typeOnly: inPassing,
         }));
     };

@@ -14,6 +14,8 @@ export interface Use {
   offset: number;
   /** Its paths only pass through that module on their way to another. */
   inPassing: boolean;
+  /** A path or a `mod` line names that module. */
+  direct?: boolean;
 }
 
 const NAMESPACES: Namespace[] = ['prefix', 'item', 'macro', 'attribute'];
@@ -24,6 +26,7 @@ export function findUses(file: string, sources: Sources, modules: Modules, resol
   const { items, imports, paths, includes } = readCode(file, tokens);
   const isVariable = once(() => variablesIn(tokens, sources.parse));
   const uses = new Map<string, Use>();
+  const named = new Set<string>();
 
   function add(target: string, offset: number, name?: string, inPassing = false): void {
     const use = uses.getOrInsertComputed(target, () => ({ names: new Set(), offset, inPassing }));
@@ -46,7 +49,10 @@ export function findUses(file: string, sources: Sources, modules: Modules, resol
       for (const meaning of meanings) {
         if (meaning === 'foreign') continue;
         if (!isModule(meaning)) add(meaning.scope.file, offset, meaning.name);
-        else if (isLast) add(meaning.file, offset);
+        else {
+          named.add(meaning.file);
+          if (isLast) add(meaning.file, offset);
+        }
       }
     });
   }
@@ -74,12 +80,17 @@ export function findUses(file: string, sources: Sources, modules: Modules, resol
       addPath({ segments: one.segments, scope: one.scope, offset: one.offset }, 'item');
   }
   for (const item of items) {
-    if (item.kind === 'module' && !item.body) for (const target of modules.filesOf(item)) add(target, item.offset);
+    if (item.kind === 'module' && !item.body)
+      for (const target of modules.filesOf(item)) {
+        named.add(target);
+        add(target, item.offset);
+      }
     if (item.kind === 'crate')
       for (const root of resolve({ ...item, segments: ['', item.name] }, 'prefix').filter(isModule))
         add(root.file, item.offset, undefined, !item.attributes.words.includes('macro_use'));
   }
   for (const { path, offset } of includes) if (path.endsWith('.rs')) add(joinPath(dirOf(file), path), offset);
   uses.delete(file);
+  for (const [target, use] of uses) use.direct = named.has(target);
   return uses;
 }

@@ -9,7 +9,7 @@ import type { Claim, Claimant } from '../owner.ts';
 import type { Ownership } from '../ownership.ts';
 import type { BrokenImport, ImportConflict, StrandedConflict } from './conflict.ts';
 
-type Break = BrokenImport & { deletion: Claim };
+type Break = BrokenImport & { deletion: Claim; direct?: boolean };
 
 /** One line for each pair of files is enough. */
 const withoutClaims = (breaks: Break[]): BrokenImport[] =>
@@ -46,12 +46,11 @@ function stranded(deleter: Claimant, breaks: Break[], ownership: Ownership<Claim
     breaks.filter(({ file }) => isOwned(file) && isBarrel(file, repo.read(file) ?? '')).map(({ target }) => target),
   );
   /** A use that does not name the file survives a move, if a barrel is mended or the name stays in its package. */
-  function maySurvive({ target, at }: Break): boolean {
-    const spelling = stemOf(target) === languageOf(target)?.indexName ? nameOf(dirOf(target)) : stemOf(target);
-    return (
-      !new RegExp(`\\b${RegExp.escape(spelling)}\\b`).test(textAt(at)) &&
-      (forwarded.has(target) || created.some((file) => dirOf(file) === dirOf(target)))
-    );
+  function maySurvive({ target, at, direct }: Break): boolean {
+    const { indexName, importsFolders } = languageOf(target) ?? {};
+    const spelling = stemOf(target) === indexName ? nameOf(dirOf(target)) : stemOf(target);
+    const namesFile = direct || (!importsFolders && new RegExp(`\\b${RegExp.escape(spelling)}\\b`).test(textAt(at)));
+    return !namesFile && (forwarded.has(target) || created.some((file) => dirOf(file) === dirOf(target)));
   }
   const left = breaks.filter((one) => !isOwned(one.file) && !maySurvive(one));
   const claims = unique(left.map(({ deletion }) => deletion));
@@ -75,8 +74,8 @@ export function findImportConflicts(
   const breaks = repo.files
     .filter((file) => !doomed.has(file))
     .flatMap((file) =>
-      linksFrom(file).flatMap(({ target, at }) =>
-        (doomed.get(target) ?? []).map(({ deletion }): Break => ({ deletion, file, target, at })),
+      linksFrom(file).flatMap(({ target, at, direct }) =>
+        (doomed.get(target) ?? []).map(({ deletion }): Break => ({ deletion, file, target, at, direct })),
       ),
     );
   return [...Map.groupBy(breaks, ({ deletion }) => ownership.owner(deletion.holder))].flatMap(([deleter, own]) => [
