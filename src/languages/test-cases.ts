@@ -6,12 +6,15 @@ export const testCases = async (path: string, text: string): Promise<TestCase[]>
 
 /** Whether a change could have removed a case. Most add lines only, and so spare the load of the compiler. */
 export function mayHaveLostCases(before: string, after: string): boolean {
-  const kept = new Set(after.split('\n').map((line) => line.trim()));
+  // Each line that is left stands for one old line, since two cases may start alike.
+  const kept = Map.groupBy(after.split('\n'), (line) => line.trim());
   const commented = (text: string): number => text.split('/*').length;
   return (
     commented(after) > commented(before) ||
     before
       .split('\n')
-      .some((line) => !kept.has(line.trim()) && /test|\bit\b|specify|^\s*['"`]|\b(?:fn|void|func?)\b/i.test(line))
+      .some(
+        (line) => !kept.get(line.trim())?.pop() && /test|\bit\b|specify|^\s*['"`]|\b(?:fn|void|func?)\b/i.test(line),
+      )
   );
 }

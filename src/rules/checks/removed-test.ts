@@ -11,6 +11,9 @@ import { deletionsOf } from '../../plan/frozen.ts';
 import type { Evidence } from '../audit/evidence.ts';
 import type { Report, Rule } from '../rule.ts';
 
+/** A method's name without its class or module. */
+const unqualified = (title: string): string => title.replace(/^(?:\w+(?:\.|::))+(?=\w+$)/, '');
+
 async function inOneTree({ run, repo, isSecret }: Evidence, changes: FileHistory[]): Promise<Report[]> {
   const { isTest } = findTestFiles(
     repo,
@@ -47,8 +50,9 @@ async function inOneTree({ run, repo, isSecret }: Evidence, changes: FileHistory
     // One that keeps its title or its body, here or in another file, was edited, renamed or moved.
     const gone = had.filter(
       ({ title, body }) =>
-        !has.some((now) => now.title === title) &&
-        !arrived.some((now) => now.title === title || (body.length > 12 && now.body === body)),
+        !has.some(
+          (now) => now.title === title || (unqualified(now.title) === unqualified(title) && arrived.includes(now)),
+        ) && !arrived.some((now) => now.title === title || (body.length > 12 && now.body === body)),
     );
     if (!gone.length || !suspects.some((suspect) => suspect.path === path)) return [];
     return {
