@@ -1,5 +1,6 @@
 import { uniqueBy } from '../base/collections.ts';
 import { anyHolds, isFileGlob } from '../base/globs/glob.ts';
+import { child } from '../base/paths.ts';
 import { listFinder } from '../languages/listings.ts';
 import type { Repo } from '../repo/repo.ts';
 import { claimOnFile } from './claims/reader.ts';
@@ -9,8 +10,13 @@ import type { Ownership } from './ownership.ts';
 const ADDS_AN_ENTRY: Claim['verdict'] = { op: 'targeted', reason: 'it lists a file', basis: 'structure' };
 
 /** The files that a claim adds to the tree by name, or takes from it. */
-const comingOrGoing = ({ via, glob, files }: Claim): readonly string[] =>
-  via === 'deletes' ? files : isFileGlob(glob) && !files.length ? [glob.base] : [];
+function comingOrGoing(claim: Claim): readonly string[] {
+  const { via, glob, files } = claim;
+  if (via === 'deletes') return files;
+  if (files.length) return [];
+  // A new folder among Rust modules is a module too.
+  return isFileGlob(glob) ? [glob.base] : [child(glob.base, 'mod.rs')].filter((index) => anyHolds([claim], index));
+}
 
 /** The claims on the files that must list what some claims create, or stop listing what they delete. */
 export function listingClaims(ownership: Ownership<Claimant>, isAsked: (claim: Claim) => boolean, repo: Repo): Claim[] {

@@ -23,6 +23,8 @@ const CMAKE = (text) => ({ 'CMakeLists.txt': text, 'src/cart.c': '' });
 test.each([
   ['a crate’s root', RUST, ['src/a.rs', 'src/b/mod.rs'], 'src/lib.rs'],
   ['a parent beside its folder', RUST, ['src/cart/a.rs', 'src/cart/b.rs'], 'src/cart.rs'],
+  ['new folders', RUST, ['src/a/**', 'src/b/'], 'src/lib.rs'],
+  ['new folders without modules', RUST, ['src/a/*.sql', 'src/bin/']],
   ['a mod.rs', { ...RUST, 'src/pay/mod.rs': '' }, ['src/pay/a.rs', 'src/pay/b.rs'], 'src/pay/mod.rs'],
   ['a module that is declared already', RUST, ['src/a.rs', 'src/later.rs']],
   ['integration tests', RUST, ['tests/a.rs', 'tests/b.rs']],
