@@ -27,6 +27,10 @@ export async function openImports(
       const imports = importsOf(file);
       return imports ? imports.referencesTo(file, name) : filesWithWord(file, name, repo);
     },
+    usesOf(file, name) {
+      const useIn = importsOf(file)?.usesOf(file, name);
+      return (user) => (importsOf(user) === importsOf(file) ? useIn?.(user) : undefined);
+    },
     unread: () => [...opened.values()].flatMap((imports) => imports?.unread() ?? []),
   };
 }

@@ -33,6 +33,8 @@ export interface Imports {
   defines(file: string): string[];
   /** The files that refer to a name that a file exports; undefined if it has no such export. */
   referencesTo(file: string, name: string): Promise<string[] | undefined>;
+  /** Returns, for a file, a place where it uses a name that `file` declares. */
+  usesOf(file: string, name: string): (user: string) => Place | undefined;
   /** The files so far that could matter and could not be read. */
   unread(): UnreadFile[];
 }

@@ -1,5 +1,5 @@
 import type { PathSet } from '../base/globs/glob.ts';
-import type { Spot } from '../base/source.ts';
+import type { Place, Spot } from '../base/source.ts';
 import { DISPATCHER, type Isolation } from '../formats/manifest.ts';
 import type { Classification, Op } from '../formats/ops.ts';
 import type { Effect } from '../shell/effects.ts';
@@ -64,6 +64,8 @@ export interface Claim extends Expanded, Holding {
     | 'afterwards';
   /** The class of the task that makes the claim. */
   verdict: Classification;
+  /** For a symbol: where the claimed file uses it. */
+  findUse?(): Place | undefined;
   /** Worked out when the claim is made, as the file will exist later. */
   takes?: SequenceNumber;
 }

@@ -1,6 +1,8 @@
+import { dirOf, nameOf, stemOf } from '../base/paths.ts';
 import { narrow, type Place } from '../base/source.ts';
 import { changedNames } from '../formats/prose/changed-names.ts';
 import { openImports } from '../languages/imports.ts';
+import { lastName, plainSymbol } from '../languages/symbol-names.ts';
 import { type Claimant, isSweep } from '../ownership/owner.ts';
 import type { Ownership } from '../ownership/ownership.ts';
 import type { Repo } from '../repo/repo.ts';
@@ -16,6 +18,13 @@ export interface ChangedExport {
   uses: { agent: Claimant; file: string; at: Place }[];
 }
 
+/** A task may put the module or the package before a name. In Java, the file's name is that of its class. */
+function nameIn(file: string, written: string): string {
+  const parts = plainSymbol(written).split('.');
+  const modules = [nameOf(dirOf(file)), stemOf(file)].filter((one) => !/^[A-Z]/.test(one));
+  return parts.slice(parts.slice(0, -1).findLastIndex((part) => modules.includes(part)) + 1).join('.');
+}
+
 /** Those under `symbols` are left out, since their users are claimed. */
 export async function findChangedExports(
   agents: PlannedAgent[],
@@ -26,11 +35,11 @@ export async function findChangedExports(
     agent.tasks.flatMap(({ text, claims }) => {
       const files = claims.filter(({ via }) => via === 'owns' || via === 'shares').flatMap((claim) => claim.files);
       return changedNames(text.value)
-        .filter((name) => !agent.spec.symbols.some(({ value }) => value.endsWith(`#${name}`)))
-        .flatMap((name) =>
+        .filter((written) => !agent.spec.symbols.some(({ value }) => value.endsWith(`#${written}`)))
+        .flatMap((written) =>
           files
-            .filter((file) => repo.read(file)?.includes(name.slice(name.lastIndexOf('.') + 1)))
-            .map((file) => ({ agent, file, name, at: narrow(text.at, name) })),
+            .filter((file) => repo.read(file)?.includes(lastName(plainSymbol(written))))
+            .map((file) => ({ agent, file, name: nameIn(file, written), at: narrow(text.at, written) })),
         );
     }),
   );
@@ -39,14 +48,12 @@ export async function findChangedExports(
     candidates.map(({ file }) => file),
   );
   return candidates
-    .filter(({ file, name }) => imports.defines(file).includes(name))
     .map((change) => {
-      const linksFrom = imports.linksTo((file) => file === change.file);
-      const useIn = (agent: Claimant, file: string): ChangedExport['uses'] =>
-        linksFrom(file)
-          .filter(({ names }) => names.includes(change.name))
-          .slice(0, 1)
-          .map(({ at }) => ({ agent, file, at }));
+      const findUse = imports.usesOf(change.file, change.name);
+      function useIn(agent: Claimant, file: string): ChangedExport['uses'] {
+        const at = findUse(file);
+        return at ? [{ agent, file, at }] : [];
+      }
       // A file that both have is an overlap already.
       const uses = ownership.agents
         .filter((other) => ownership.concurrent(change.agent, other))

@@ -1,6 +1,8 @@
+import { once } from '../base/collections.ts';
 import type { Classification } from '../formats/ops.ts';
 import { openImports } from '../languages/imports.ts';
 import type { UnreadFile } from '../languages/language.ts';
+import { plainSymbol } from '../languages/symbol-names.ts';
 import { type ClaimReader, claimOnFile } from '../ownership/claims/reader.ts';
 import type { Claimant } from '../ownership/owner.ts';
 import type { Ownership } from '../ownership/ownership.ts';
@@ -21,7 +23,7 @@ export async function claimSymbols(
     agent.spec.symbols.flatMap((symbol) => {
       const [path = '', name = ''] = symbol.value.split('#');
       const [declaration] = reader.read(agent.id, 'symbols', [{ ...symbol, value: path }]);
-      return declaration ? { agent, symbol, name, declaration, file: declaration.glob.base } : [];
+      return declaration ? { agent, symbol, name: plainSymbol(name), declaration, file: declaration.glob.base } : [];
     }),
   );
   if (!symbols.length) return [];
@@ -33,8 +35,10 @@ export async function claimSymbols(
   for (const { agent, symbol, name, declaration, file } of symbols) {
     const users = await imports.referencesTo(file, name);
     if (!users) reader.faults.push({ holder: agent.id, claim: symbol, kind: 'unknown-symbol', detail: file });
+    const useIn = once(() => imports.usesOf(file, name));
     for (const user of users ?? [file]) {
       const claim = claimOnFile(user, { ...declaration, text: symbol.value, verdict: REFERS }, repo);
+      if (user !== file) claim.findUse = () => useIn()(user);
       agent.writes.push(claim);
       for (const task of agent.tasks) if (task.evidence.symbols) task.claims.push(claim);
     }

@@ -9,7 +9,8 @@ import { wordFinder } from './words.ts';
 export interface Members {
   /** The fields of a file's structs and the methods of its interfaces, as `Type.member`. */
   declaredIn(file: GoFile): string[];
-  isUsedBy(user: GoFile, file: GoFile, name: string): boolean;
+  /** The offset of a use. */
+  useIn(user: GoFile, file: GoFile, name: string): number | undefined;
 }
 
 export function openMembers(packages: Packages, { types, visit, declaredType }: Uses): Members {
@@ -48,25 +49,25 @@ export function openMembers(packages: Packages, { types, visit, declaredType }: 
     });
   }
 
-  function isUsedBy(user: GoFile, file: GoFile, name: string): boolean {
+  function useIn(user: GoFile, file: GoFile, name: string): number | undefined {
     const [member, typeName] = [lastPart(name), name.slice(0, name.indexOf('.'))];
-    if (!canSee(user, file) || !(isExported(member) || inOnePackage(user, file))) return false;
+    if (!canSee(user, file) || !(isExported(member) || inOnePackage(user, file))) return undefined;
     const words = wordFinder([member])(user);
-    if (!words.length || !reaches(user, file.dir)) return false;
+    if (!words.length || !reaches(user, file.dir)) return undefined;
     const shape = types.underlying(named(file, typeName));
     const isField = shape?.kind === 'struct' && shape.members.has(member);
-    let isUsed = implementsIn(user, shape, member);
+    let offset = implementsIn(user, shape, member) ? words[0]?.at : undefined;
     visit(
       user,
       words.filter(({ at }) => isField || followsDot(user.code(), at)),
-      () => !isUsed,
-      (_, use) => {
+      () => offset === undefined,
+      (word, use) => {
         if (use.kind !== 'member') return;
         const found = types.memberOf(use.of(), member, user);
-        isUsed = !found || (found.owner?.name === typeName && inOnePackage(found.owner.file, file));
+        if (!found || (found.owner?.name === typeName && inOnePackage(found.owner.file, file))) offset ??= word.at;
       },
     );
-    return isUsed;
+    return offset;
   }
-  return { declaredIn, isUsedBy };
+  return { declaredIn, useIn };
 }

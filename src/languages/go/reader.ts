@@ -15,7 +15,7 @@ export const reader: Reader = {
     return {
       linksTo: (isTarget) => linksTo(sources, packages, uses, isTarget),
       defines: (path) => [...fileAt(path).declared().keys().filter(isUsable), ...members.declaredIn(fileAt(path))],
-      usesMember: (user, path, name) => isGoFile(user) && members.isUsedBy(fileAt(user), fileAt(path), name),
+      memberUseIn: (user, path, name) => (isGoFile(user) ? members.useIn(fileAt(user), fileAt(path), name) : undefined),
     };
   },
   cases,

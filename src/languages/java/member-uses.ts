@@ -98,20 +98,26 @@ function canReach(project: Project, file: JavaFile, owner: JavaType): boolean {
   return wordSearch(new Set(yielding.map(({ name }) => name))).isIn(file.code);
 }
 
-/** `members` are the overloads of one name. */
-export function usesMember(project: Project, user: string, members: Member[]): boolean {
+/** The offset of a use. `members` are the overloads of one name. */
+export function memberUseIn(project: Project, user: string, members: Member[]): number | undefined {
   const usable = members.filter(({ isPrivate }) => !isPrivate);
-  if (!usable[0]) return false;
+  if (!usable[0]) return undefined;
   const { owner, name } = usable[0];
   const file = readFile(project, user);
   const hasMember = (type: JavaType): boolean => project.lineage(type).includes(owner);
   const imports = file.outline.imports.filter(({ kind, parts }) => kind === 'static' && parts.at(-1) === name);
-  if (imports.some((line) => project.resolveImport(file.outline, line).types.slice(-1).some(hasMember))) return true;
+  const imported = imports.find((line) => project.resolveImport(file.outline, line).types.slice(-1).some(hasMember));
+  if (imported) return imported.start;
 
   const kinds = unique(usable.map(({ isMethod }) => isMethod));
-  const typings = withOccurrences(project, file, new Set([name]), (one, parsed) =>
-    kinds.map((isMethod) => ownersOf(project, parsed, one, isMethod)),
+  const uses = withOccurrences(project, file, new Set([name]), (one, parsed) =>
+    kinds.map((isMethod) => ({
+      owners: ownersOf(project, parsed, one, isMethod),
+      offset: parsed.offsetInFile(one.start),
+    })),
   );
-  if (typings.some((typing) => typing?.some(hasMember))) return true;
-  return typings.includes(undefined) && canReach(project, file, owner);
+  const sure = uses.find(({ owners }) => owners?.some(hasMember));
+  if (sure) return sure.offset;
+  const untyped = uses.find(({ owners }) => !owners);
+  return untyped && canReach(project, file, owner) ? untyped.offset : undefined;
 }

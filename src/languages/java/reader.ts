@@ -1,7 +1,7 @@
 import { unique } from '../../base/collections.ts';
 import type { Reader } from '../tree-sitter/reader.ts';
 import { linksTo } from './links.ts';
-import { usesMember } from './member-uses.ts';
+import { memberUseIn } from './member-uses.ts';
 import type { Member } from './members.ts';
 import { openProject } from './project.ts';
 import { cases } from './test-cases.ts';
@@ -18,8 +18,8 @@ export const reader: Reader = {
           ...project.outline(file).types.flatMap(({ name }) => name ?? []),
           ...project.members(file).map(nameOf),
         ]),
-      usesMember: (user, file, name) =>
-        usesMember(
+      memberUseIn: (user, file, name) =>
+        memberUseIn(
           project,
           user,
           project.members(file).filter((member) => nameOf(member) === name),

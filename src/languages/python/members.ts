@@ -1,4 +1,4 @@
-// Whether a file uses a member of a class. Without types, an access counts unless its receiver is plainly something else.
+// Where a file uses a member of a class. Without types, an access counts unless its receiver is plainly something else.
 
 import { memoize, once } from '../../base/collections.ts';
 import type { Node } from '../tree-sitter/grammar.ts';
@@ -28,7 +28,10 @@ function enclosing(node: Node, type: string): Node | null {
   return around;
 }
 
-export function usesMemberIn(root: Node, { user, member, reach, leadsToKin, isModule }: MemberSearch): boolean {
+export function findMemberUse(
+  root: Node,
+  { user, member, reach, leadsToKin, isModule }: MemberSearch,
+): number | undefined {
   const isKin = (node: Node | null | undefined): boolean =>
     !!node && dottedIn(node.text).some((dotted) => reach.isKin(user, dotted));
   const inSubclass = (node: Node): boolean =>
@@ -91,5 +94,5 @@ export function usesMemberIn(root: Node, { user, member, reach, leadsToKin, isMo
   }
   return root
     .descendantsOfType(['attribute', 'keyword_argument', 'call', 'function_definition', 'assignment'])
-    .some(isUse);
+    .find(isUse)?.startIndex;
 }

@@ -2,7 +2,7 @@ import { memoize } from '../../base/collections.ts';
 import type { Reader } from '../tree-sitter/reader.ts';
 import { casesIn, definedIn } from './definitions.ts';
 import { findLinks } from './links.ts';
-import { usesMemberIn } from './members.ts';
+import { findMemberUse } from './members.ts';
 import { moduleOpener } from './modules.ts';
 import { reachOf } from './reach.ts';
 import { resolvers } from './resolver.ts';
@@ -20,11 +20,11 @@ export const reader: Reader = {
     const tracer = createTracer(moduleOf);
     const reaches = memoize((file: string) => memoize((name: string) => reachOf({ file, name }, moduleOf, tracer)));
 
-    function usesMember(user: string, file: string, name: string): boolean {
+    function memberUseIn(user: string, file: string, name: string): number | undefined {
       const reach = reaches(file)(name.slice(0, name.indexOf('.')));
       const { text, resolver, lookUp } = moduleOf(user);
       return sources.parse(text, (root) =>
-        usesMemberIn(root, {
+        findMemberUse(root, {
           user,
           member: name.slice(name.lastIndexOf('.') + 1),
           reach,
@@ -41,7 +41,7 @@ export const reader: Reader = {
         return (file) => findLinks(file, open(file), tracer, isKnownTarget);
       },
       defines: memoize((file) => definedIn(file, moduleOf(file))),
-      usesMember,
+      memberUseIn,
     };
   },
   cases: casesIn,

@@ -2,7 +2,7 @@ import { implementedType } from './item-parts.ts';
 import { after, type Tokens } from './tokens.ts';
 
 /** How a file refers to a member: surely, or on a value whose type only a compiler knows. */
-export type Mention = 'sure' | 'possible' | undefined;
+export type Mention = { offset: number; isSure: boolean } | undefined;
 
 /** `types` are the names that the file has for the member's type. */
 export function findMention(tokens: Tokens, types: Set<string>, member: string, isMethod: boolean): Mention {
@@ -29,15 +29,18 @@ export function findMention(tokens: Tokens, types: Set<string>, member: string, 
       open.push({ end, isLiteral: word === '{' && (isType(index - 1) || isVariant) });
     }
     if (word !== member) continue;
+    const offset = tokens.offsets[index] as number;
 
-    if (previous === '::' && isType(index - 2)) return 'sure';
-    if ((previous === 'fn' || previous === 'type' || previous === 'const') && index < overridesEnd) return 'sure';
-    if (!isMethod && open.at(-1)?.isLiteral && /^(?:[{,]|ref|mut)$/.test(previous ?? '')) return 'sure';
+    if (previous === '::' && isType(index - 2)) return { offset, isSure: true };
+    if ((previous === 'fn' || previous === 'type' || previous === 'const') && index < overridesEnd)
+      return { offset, isSure: true };
+    if (!isMethod && open.at(-1)?.isLiteral && /^(?:[{,]|ref|mut)$/.test(previous ?? ''))
+      return { offset, isSure: true };
     const isAccess = previous === '.' && isMethod === (next === '(' || next === '::');
     // A field of `self` belongs to the type of the `impl`.
-    if (isAccess && (isMethod || words[index - 2] !== 'self' || index < ownEnd)) mention = 'possible';
+    if (isAccess && (isMethod || words[index - 2] !== 'self' || index < ownEnd)) mention ??= { offset, isSure: false };
     // `Vec::<T>::new`, `<T as Trait>::name` and `T::name`.
-    if (previous === '::' && /^(?:>|[A-Z])$/.test(words[index - 2] ?? '')) mention = 'possible';
+    if (previous === '::' && /^(?:>|[A-Z])$/.test(words[index - 2] ?? '')) mention ??= { offset, isSure: false };
   }
   return mention;
 }

@@ -50,7 +50,7 @@ function open(sources: Sources): ReturnType<Reader['open']> {
 
   const wordsOf = memoize((file: string) => new Set(modules.tokensOf(file).words));
 
-  function usesMember(user: string, file: string, name: string): boolean {
+  function memberUseIn(user: string, file: string, name: string): number | undefined {
     const [type = '', member = ''] = name.split('.');
     // An `impl` may stand in another file than its type.
     const homes = [file, ...[...usesOf(file)].flatMap(([home, { names }]) => (names.has(type) ? home : []))];
@@ -61,15 +61,15 @@ function open(sources: Sources): ReturnType<Reader['open']> {
     const types = new Set(namesType ? [type, ...aliases.map((one) => one.name)] : []);
     const isMethod = modules.tokensOf(file).words.some((word, n, all) => word === member && all[n - 1] === 'fn');
     const mention = findMention(tokens, types, member, isMethod);
-    if (mention !== 'possible') return !!mention;
+    if (!mention || mention.isSure || namesType) return mention?.offset;
     // A value of the type may come from a function or a field in a file that names it.
     const handsOut = (other: string): boolean =>
       homes.includes(other) ||
       (wordsOf(other).has(type) && homes.some((home) => usesOf(other).get(home)?.names.has(type)));
-    return namesType || [...uses].some(([other, { inPassing }]) => !inPassing && handsOut(other));
+    return [...uses].some(([other, { inPassing }]) => !inPassing && handsOut(other)) ? mention.offset : undefined;
   }
 
-  return { linksTo, defines, usesMember };
+  return { linksTo, defines, memberUseIn };
 }
 
 export const reader: Reader = { open, cases };

@@ -1,9 +1,11 @@
 // What the languages on tree-sitter have in common. Each adds only how its files define and use names.
 
 import { memoize, once } from '../../base/collections.ts';
+import { type Place, placeIn } from '../../base/source.ts';
 import type { Repo } from '../../repo/repo.ts';
 import type { Imports, Language, TestCase } from '../language.ts';
 import { type SourceFiles, sourceFiles } from '../source-files.ts';
+import { lastName, spelledFrom } from '../symbol-names.ts';
 import type { Node, Parse } from './grammar.ts';
 
 /** A repository, as one language's reader sees it. */
@@ -18,8 +20,8 @@ export interface Sources extends SourceFiles {
 
 export interface Reader {
   open(sources: Sources): Pick<Imports, 'linksTo' | 'defines'> & {
-    /** Whether `user` may use a member of a type of `file`, written `Type.member`. One that merely spells it does not. */
-    usesMember(user: string, file: string, name: string): boolean;
+    /** The offset at which `user` may use a member of a type of `file`, written `Type.member`. Spelling it is no use. */
+    memberUseIn(user: string, file: string, name: string): number | undefined;
   };
   /** The test cases of a file, each as its name and the node of its body. */
   cases(root: Node): { title: string; body: Node | null }[];
@@ -37,8 +39,28 @@ export function onTreeSitter(
   async function imports(repo: Repo, planned: (path: string) => boolean): Promise<Imports> {
     const [{ reader }, parse] = await loaded();
     const sources = { ...sourceFiles(repo), repo, planned, parse, files: once(() => repo.files.filter(isOurs)) };
-    const { linksTo, defines, usesMember } = reader.open(sources);
+    const { linksTo, defines, memberUseIn } = reader.open(sources);
     const linksToFile = memoize((target: string) => linksTo((file) => file === target));
+
+    /** A member may be named without its type. */
+    function meantBy(file: string, name: string): string[] {
+      const defined = defines(file);
+      return defined.includes(name) ? [name] : defined.filter((one) => one.endsWith(`.${name}`));
+    }
+
+    function usesOf(file: string, name: string): (user: string) => Place | undefined {
+      const meant = meantBy(file, name);
+      return (user) => {
+        if (!meant.length) return undefined;
+        const source = { file: user, text: sources.read(user) };
+        for (const member of meant.filter((one) => one.includes('.') && source.text.includes(lastName(one)))) {
+          const offset = memberUseIn(user, file, member);
+          if (offset !== undefined) return spelledFrom(source, name, offset) ?? placeIn(source, offset);
+        }
+        const link = linksToFile(file)(user).find(({ names }) => names.some((one) => meant.includes(one)));
+        return link && (spelledFrom(source, name, link.at.start) ?? link.at);
+      };
+    }
     return {
       linksTo,
       defines,
@@ -48,16 +70,12 @@ export function onTreeSitter(
         return targets.find((target) => found.has(target));
       },
       async referencesTo(file, name) {
-        const full = defines(file).filter((one) => one === name);
-        // A member may be named without its type.
-        const meant = full.length ? full : defines(file).filter((one) => one.endsWith(`.${name}`));
-        if (!meant.length) return undefined;
-        const refers = (user: string): boolean =>
-          linksToFile(file)(user).some(({ names }) => names.some((one) => meant.includes(one))) ||
-          meant.some((one) => one.includes('.') && usesMember(user, file, one));
-        const spelling = await repo.search(name.slice(name.lastIndexOf('.') + 1));
-        return [file, ...spelling.filter((user) => user !== file && isOurs(user) && refers(user))].sort();
+        if (!meantBy(file, name).length) return undefined;
+        const useIn = usesOf(file, name);
+        const spelling = await repo.search(lastName(name));
+        return [file, ...spelling.filter((user) => user !== file && isOurs(user) && useIn(user))].sort();
       },
+      usesOf,
       unread: sources.unread,
     };
   }

@@ -16,6 +16,11 @@ function howClaimed({ holder, via, text }: Claim): string {
   return via === 'reads' ? `${who} reads it` : `${who} claims it`;
 }
 
+function useOfSymbol({ text, findUse }: Claim): NonNullable<Report['related']> {
+  const at = findUse?.();
+  return at ? [{ message: `refers to ${code(text)}`, at }] : [];
+}
+
 /** The paths of an overlap, and whether they are more than an example. */
 export const shared = ({ paths, evidence }: Overlap): string =>
   evidence === 'file' ? files(paths) : `new files such as ${code(paths[0] ?? '')}`;
@@ -42,7 +47,10 @@ export function overlapReports(
       at: main.at,
       agents: idsOf(overlap.agents),
       paths: overlap.paths,
-      related: others.map((claim) => ({ message: howClaimed(claim), at: claim.at })),
+      related: [
+        ...others.map((claim) => ({ message: howClaimed(claim), at: claim.at })),
+        ...overlap.claims.slice(0, MOST_RELATED).flatMap(useOfSymbol),
+      ],
       mutual: kind !== 'read',
     };
   });
