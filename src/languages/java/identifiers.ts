@@ -48,20 +48,20 @@ const declares = ({ type, field, parent }: Path): boolean =>
 /** One walk, which enters only the nodes that hold a word. */
 function locate(root: Node, words: Word[]): Identifier[] {
   const found: Identifier[] = [];
-  const cursor = root.walk();
+  const walker = root.walk();
   let parent: Path | undefined;
   for (let word = words[0]; word; word = words[found.length]) {
-    if (cursor.endIndex > word.start) {
+    if (walker.endIndex > word.start) {
       const scope = parent && SCOPES.has(parent.type) ? parent : parent?.scope;
-      const { currentNode: node, nodeType: type, currentFieldName: field } = cursor;
-      if (cursor.gotoFirstChild()) parent = { node, type, field, parent, scope };
+      const { currentNode: node, nodeType: type, currentFieldName: field } = walker;
+      if (walker.gotoFirstChild()) parent = { node, type, field, parent, scope };
       else found.push({ node, type, field, parent, scope, name: word.name, start: word.start });
-    } else if (!cursor.gotoNextSibling()) {
-      if (!cursor.gotoParent()) break;
+    } else if (!walker.gotoNextSibling()) {
+      if (!walker.gotoParent()) break;
       parent = parent?.parent;
     }
   }
-  cursor.delete();
+  walker.delete();
   return found;
 }
 
