@@ -72,6 +72,15 @@ test('answers are the same with notes and without, whatever has changed since th
   }
 });
 
+test('a test that is checked out again with other line ends is quoted at the right line', async () => {
+  const repo = await project();
+  repo.write('test/both.test.ts', "\n\n\nimport { v0 } from '../src/s0';\nimport { v1 } from '../src/s1';\n").commit();
+  await setTimeout(30);
+  await answer(repo, [0, 1]);
+  repo.sh('git config core.autocrlf true && rm test/both.test.ts && git checkout -q -- test');
+  expect(await answer(repo, [0, 1])).toEqual(await answer(repo, [0, 1], { cold: true }));
+});
+
 test('notes are private, spare reading tests, and may be damaged', async () => {
   const repo = await project();
   expect(statSync(repo.path(NOTES)).mode & 0o77).toBe(0);

@@ -1,7 +1,7 @@
 // The last few answers that took a look at the whole tree. Each holds until any file changes.
 
 import { once } from '../../base/collections.ts';
-import { statOf } from '../checkout.ts';
+import { type Checkout, statOf } from '../checkout.ts';
 import type { Listing } from '../listing.ts';
 import type { Notes } from '../repo.ts';
 
@@ -16,10 +16,11 @@ const digest = (text: string): string => process.getBuiltinModule('node:crypto')
 export function openAnswers(
   load: () => Stored | undefined,
   { files, printed }: Listing,
-  root: string,
+  { root, gitDir }: Checkout,
 ): Pick<Notes, 'ofTree'> & { news(): Stored | undefined } {
   const answers = once(() => new Map(load()));
-  const listed = once(() => printed.map(digest).sort().join());
+  // A file that is checked out again may have other line ends under the same blob. That rewrites the index.
+  const listed = once(() => `${printed.map(digest).sort()} ${statOf(`${gitDir}/index`)?.mtimeMs}`);
   /** The files whose content the listing does not tell, each with what changes when it does. */
   const stamps = once(() => {
     const found: [path: string, stamp: string][] = [];

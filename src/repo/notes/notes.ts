@@ -14,15 +14,16 @@ const LEAST_FILES = 200;
 const CLOCK_SLACK_MS = 20;
 
 /** `since` is when git was asked for the listing. */
-export function openNotes({ root, gitDir }: Checkout, listing: Listing, since: number): Notes {
+export function openNotes(checkout: Checkout, listing: Listing, since: number): Notes {
   if (listing.files.size < LEAST_FILES) return NO_NOTES;
+  const { root, gitDir } = checkout;
   const fileOf = (name: string): string => `${gitDir}/lint-briefs/notes/${name}.json`;
   function take<Value>(name: string): Value | undefined {
     const stored = readJsonFile<{ version: string; value: Value }>(fileOf(name));
     return stored?.version === READER_VERSION ? stored.value : undefined;
   }
   const facts = openFacts(() => take('facts'), listing);
-  const answers = openAnswers(() => take('answers'), listing, root);
+  const answers = openAnswers(() => take('answers'), listing, checkout);
 
   /** A file that changed after git looked at it was not read as what the listing says it is. */
   function hasMoved([path, blob]: [string, string]): boolean {
