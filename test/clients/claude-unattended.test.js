@@ -1,8 +1,8 @@
-import { readdirSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { agent, env, Repo, ROOT, sweep } from '../support/repo.js';
+import { agent, env, Repo, ROOT, scratchDir, sweep } from '../support/repo.js';
 import { claude } from './adapters/claude.js';
-import { play } from './driver/play.js';
+import { manage, play } from './driver/play.js';
 import { edit, read, shell, spawn, tool } from './driver/steps.js';
 import { guarded, PAIR, PASSES, says } from './scenarios.js';
 
@@ -101,6 +101,33 @@ describe('the plugin', () => {
     expect(shown.a).toEqual([PASSES, says('outside the claim of `a`'), says('is done')]);
     expect(JSON.stringify(requests[0].body.tools)).not.toContain('mcp__');
     expect(repo.status('a').changed).toEqual(['a.txt']);
+  });
+
+  test('installs from the packed package’s marketplace, and then reads imports and guards', async () => {
+    const repo = new Repo({
+      'a.js': '',
+      'b.js': '',
+      'both.test.js': "import './a.js';\nimport './b.js';\n",
+      'dispatch.json': { agents: [agent('a', 'a.js'), agent('b', 'b.js')] },
+    });
+    // As `npm install -g` lays it out, with its dependencies inside.
+    const dir = scratchDir();
+    repo.sh(`cd ${dir} && npm pack --silent --ignore-scripts ${ROOT} && tar xzf *.tgz`);
+    for (const name of ['oxc-parser', '@oxc-parser'])
+      cpSync(`${ROOT}node_modules/${name}`, `${dir}/package/node_modules/${name}`, { recursive: true });
+    const { home } = await manage(claude, repo, ['plugin', 'marketplace', 'add', `${dir}/package`]);
+    await manage(claude, repo, ['plugin', 'install', 'lint-briefs@lint-briefs'], home);
+    const { shown } = await play(
+      claude,
+      repo,
+      {
+        lead: [shell('lint-briefs check'), shell('echo lead >> b.js'), spawn('a')],
+        a: [shell('echo a >> a.js'), shell('git stash')],
+      },
+      { home, env: options.env },
+    );
+    expect(shown.lead[0]).toContain('[shared-test]');
+    expect(shown.a).toEqual([PASSES, says('lint-briefs:')]);
   });
 
   test('beside a project’s hook each call is judged once, and a command hook takes over from a dead server', async () => {

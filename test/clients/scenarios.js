@@ -55,7 +55,10 @@ export function scenarios(client) {
   });
 
   test('a worktree run, to its merge', async () => {
-    const repo = guarded(client).start({ isolation: 'worktree', agents: PAIR });
+    const repo = guarded(client).start({
+      isolation: 'worktree',
+      agents: PAIR.map((one) => ({ ...one, owns: `${one.id}.txt` })),
+    });
     const work = (id, { dir } = repo.status(id)) => [
       verb(`join ${id}`),
       shell(`echo stray >> ${repo.path(`${id}.txt`)}`),

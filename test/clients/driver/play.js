@@ -41,6 +41,15 @@ async function runClient(client, world, { args = [], env: more, cwd = '.', secon
   return { stdout, stderr, home };
 }
 
+/** Runs a command of a client that needs no model. Pass the `home` of the result to what follows. */
+export function manage(client, repo, args, home) {
+  function launch(world) {
+    const { argv, env: own } = client.launch(world);
+    return { argv: argv.slice(0, 1), env: own };
+  }
+  return runClient({ ...client, launch }, { repo, url: 'http://127.0.0.1:9' }, { args, home });
+}
+
 /**
  * Plays `scripts`, a list of steps for each agent, in a real client that starts on the one named `lead`.
  * `options` are `args`, `env`, `cwd`, `home`, `seconds`, the user's `settings`, and those of the client's `launch`.
