@@ -2,7 +2,7 @@
 // Usage: node bench/guard.mjs [repository]. A given repository is cloned first.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
+import { planEightAgents } from './eight-agents.mjs';
 import { alternate, cli, git, makeRepo, peers, report, scratch } from './support.mjs';
 
 const [source] = process.argv.slice(2);
@@ -10,18 +10,7 @@ const cwd = source
   ? join(scratch, 'clone')
   : makeRepo(Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`src/m${n}.ts`, `export const m${n} = 1;\n`])));
 if (source) git(scratch, 'clone', '-q', '--shared', source, cwd);
-// Git reads every file that is as new as the index, until a later status has refreshed that.
-await setTimeout(1100);
-git(cwd, 'status');
-const files = git(cwd, 'ls-files', '-z').split('\0').slice(0, -1);
-const sources = files.filter((file) => /src\/[\w/-]+\.ts$/.test(file));
-const agents = Array.from({ length: 8 }, (_, n) => ({
-  id: `a${n}`,
-  task: 'Fix the error handling.',
-  owns: sources.slice(n * 5, n * 5 + 5),
-  allow: [{ rule: 'shared-test', reason: 'Only timed.' }],
-}));
-writeFileSync(join(cwd, 'dispatch.json'), JSON.stringify({ agents }));
+const { files, sources } = await planEightAgents(cwd);
 cli(cwd, 'install', 'claude');
 const hook = JSON.parse(readFileSync(join(cwd, '.claude/settings.json'), 'utf8')).hooks.PreToolUse[0].hooks[0].command;
 const peer = `${process.execPath} ${join(peers('cc-safety-net@2.4.5'), 'cc-safety-net/dist/bin/cc-safety-net.js')} hook --claude-code`;
