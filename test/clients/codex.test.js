@@ -31,7 +31,11 @@ test('in its sandbox, a compiled subagent is held to its claim, and leaves `run 
   expect(shown.lead[0]).toContain('which `a` owns');
   expect([repo.read('a.txt'), repo.read('b.txt')]).toEqual(['new\n', 'old\n']);
   for (const id of ['a', 'b']) repo.must('run', 'done', id);
-  expect(brief(repo.write('a.txt', 'old\n').audit())).toContain('error lost-update a a.txt');
+  expect(brief(repo.write('a.txt', 'old\n').audit())).toEqual([
+    'error lost-update a a.txt',
+    'warning empty-turn a new.txt',
+    'warning empty-turn b',
+  ]);
 });
 
 test('a comment in its hooks file switches the guard off, as `install` says', async () => {
